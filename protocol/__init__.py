@@ -1,0 +1,1 @@
+"""What crosses a process boundary. Imports neither the workers nor the supervisor."""

@@ -1,0 +1,1 @@
+"""The supervisor, its tools, the bridge, desks and the command line."""

@@ -1,0 +1,46 @@
+"""Ending every process of a desk and removing its files."""
+
+import contextlib
+import os
+import shutil
+import signal
+import time
+from pathlib import Path
+
+import psutil
+
+from ...protocol.process import Process, lineage
+from ..instances import DESK_RECORD
+
+GRACE_S = 1.0
+
+
+def _members(directory: Path, keeper: Process | None) -> list[Process]:
+    """The keeper's descendants, and whatever else was started in the desk's environment."""
+    spared = set(lineage(os.getpid()))
+    homes = {str(directory), str((directory / "sway").resolve())}
+    root = keeper.pid if keeper and keeper.alive() else None
+    found = []
+    for process in psutil.process_iter():
+        with contextlib.suppress(psutil.Error):
+            if process.pid not in spared and (
+                root in lineage(process.pid) or process.environ().get("XDG_RUNTIME_DIR") in homes
+            ):
+                found.append(Process.of(process.pid))
+    return [each for each in found if each.alive()]
+
+
+def clear_away(directory: Path, keeper: Process | None) -> None:
+    (directory / DESK_RECORD).unlink(missing_ok=True)
+    patience = time.monotonic() + GRACE_S
+    while members := _members(directory, keeper):
+        for member in members:
+            member.kill(signal.SIGTERM if time.monotonic() < patience else signal.SIGKILL)
+        time.sleep(0.02)
+    if (directory / "sway").is_symlink():
+        shutil.rmtree((directory / "sway").resolve(), ignore_errors=True)
+    shutil.rmtree(directory, ignore_errors=True)
+    with contextlib.suppress(OSError):
+        directory.parent.rmdir()
+        if directory.parent.parent.name == f"cuctl-{os.getuid()}":
+            directory.parent.parent.rmdir()

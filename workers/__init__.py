@@ -1,0 +1,1 @@
+"""One process per outside system. No worker imports another, or the supervisor."""
