@@ -39,7 +39,7 @@ class Keeper:
         self.compositor = compositor
         self.size = size
         self.config = config
-        self.children: dict[str, subprocess.Popen[bytes]] = {}
+        self.children: dict[str, subprocess.Popen[Any]] = {}
         self.environment = {
             "XDG_RUNTIME_DIR": str(directory),
             "XDG_SESSION_TYPE": "wayland",

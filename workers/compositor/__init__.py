@@ -1,0 +1,1 @@
+"""The compositor's IPC: niri, and sway for desks."""

@@ -1,0 +1,1 @@
+"""The virtual keyboard and pointer."""

@@ -1,0 +1,1 @@
+"""The Wayland bindings that workers share."""
