@@ -70,11 +70,16 @@ class Connection:
         """Returns once the compositor has taken all that we sent, and we have seen its answers."""
         done = asyncio.Event()
         callback = self._display.sync()
-        callback.dispatcher["done"] = lambda proxy, _: (self._callbacks.discard(proxy), done.set()) and None
+
+        def answered(proxy: Any, _: int) -> None:
+            self._callbacks.discard(proxy)
+            proxy._destroy()
+            done.set()
+
+        callback.dispatcher["done"] = answered
         self._callbacks.add(callback)
         self.flush()
         await done.wait()
-        callback._destroy()
 
     def close(self) -> None:
         self._loop.remove_reader(self._fd)

@@ -40,7 +40,9 @@ class Devices:
         self.keymap(plain_keymap())
 
     def keymap(self, text: str) -> None:
-        data = text.encode() + b"\0"
+        data = text.encode()
+        # niri rejects a final NUL. sway reads up to one, and finds it in the rest of the last page.
+        data += b"\n" * (len(data) % 4096 == 0)
         with open(os.memfd_create("keymap"), "wb", buffering=0) as file:
             file.write(data)
             self._keyboard.keymap(XKB_V1, file.fileno(), len(data))
