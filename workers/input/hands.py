@@ -82,6 +82,12 @@ class Hands:
         self.devices.key(code, down)
         self.devices.connection.flush()
 
+    def tap(self, code: int) -> None:
+        """Not flushed: an app that got the press without its release could start to repeat it."""
+        for down in (True, False):
+            self._track(code, down, self._named.keys, self._keys)
+            self.devices.key(code, down)
+
     def button(self, code: int, down: bool) -> None:
         self._track(code, down, self._named.buttons, self._buttons)
         self.devices.button(code, down)

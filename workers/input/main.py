@@ -6,6 +6,7 @@ from ...protocol.messages import Done
 from ..wayland.connection import Connection
 from ..wayland.devices import Devices
 from .hands import Hands
+from .keyboard import Keyboard
 from .owner import Owner
 from .pointer import Pointer
 
@@ -13,6 +14,7 @@ from .pointer import Pointer
 async def main(link: Link) -> None:
     connection = await Connection.open()
     hands = Hands(link, Devices(connection))
+    keyboard = Keyboard(hands)
     owner = Owner(link, connection)
     await connection.sync()
 
@@ -21,6 +23,13 @@ async def main(link: Link) -> None:
         return Done()
 
     await link.serve(
-        [await_release, owner.stillness, Pointer(hands, owner).gesture],
+        [
+            await_release,
+            owner.stillness,
+            Pointer(hands, keyboard, owner).gesture,
+            keyboard.press,
+            keyboard.type,
+            keyboard.await_app,
+        ],
         ["pointer", *(["owner_activity"] if owner.watching else [])],
     )

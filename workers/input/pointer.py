@@ -1,22 +1,15 @@
 """Playing a pointer gesture."""
 
-from ...protocol.input import Button, Gesture, Modifier, Move, Pause, Wheel
+from ...protocol.input import Button, Gesture, Move, Pause, Wheel
 from ...protocol.messages import Done
-from ..wayland.devices import plain_keymap
 from .hands import Hands
+from .keyboard import Keyboard, modifier_keys
 from .owner import Owner
-
-# The evdev code of each modifier's left key, and its bit in the modifier mask.
-MODIFIERS: dict[Modifier, tuple[int, int]] = {
-    "shift": (42, 1),
-    "ctrl": (29, 4),
-    "alt": (56, 8),
-    "super": (125, 64),
-}
 
 
 class Pointer:
-    def __init__(self, hands: Hands, owner: Owner) -> None:
+    def __init__(self, hands: Hands, keyboard: Keyboard, owner: Owner) -> None:
+        self._keyboard = keyboard
         self._hands = hands
         self._owner = owner
 
@@ -27,15 +20,11 @@ class Pointer:
         for step in request.steps:
             if isinstance(step, Move):
                 hands.devices.connection.output(step.output)
-        held = [MODIFIERS[name] for name in dict.fromkeys(request.modifiers)]
         buttons = [step.code for step in request.steps if isinstance(step, Button)]
         with self._owner.our_burst():
-            async with hands.holding([code for code, _ in held], buttons):
-                if held:
-                    hands.devices.keymap(plain_keymap())
-                    for code, _ in held:
-                        hands.key(code, True)
-                    hands.modifiers(sum(bit for _, bit in held))
+            async with hands.holding(modifier_keys(request.modifiers), buttons):
+                if request.modifiers:
+                    self._keyboard.hold_for_pointer(request.modifiers)
                 for step in request.steps:
                     await self._play(step)
         return Done()

@@ -60,6 +60,9 @@ class Connection:
             raise CuctlError("ref_invalid", "That output has gone. Take a new screenshot.")
         return self.outputs[name]
 
+    def fileno(self) -> int:
+        return self._fd
+
     def flush(self) -> None:
         if self._display.flush() < 0 and ffi.errno == errno.EAGAIN:
             self._loop.add_writer(self._fd, self.flush)

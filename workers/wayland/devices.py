@@ -1,26 +1,17 @@
 """A virtual keyboard and pointer. They stay alive: on an empty seat, a new device's first input is lost."""
 
 import os
-import secrets
 import time
 from collections.abc import Iterable
 from typing import Any
 
 from ...protocol.geometry import EXTENT
 from .connection import Connection
+from .keymap import keymap_text
 
 XKB_V1 = 1
 WHEEL = 0
 NOTCH = 15.0  # the scroll distance of one wheel click
-
-
-def plain_keymap() -> str:
-    """The US layout. Its name is new each time: an app started since the last upload misses an unchanged keymap."""
-    return (
-        'xkb_keymap { xkb_keycodes { include "evdev" }; xkb_types { include "complete" };'
-        ' xkb_compat { include "complete" };'
-        f' xkb_symbols {{ include "pc+us" name[Group1] = "cuctl {secrets.token_hex(4)}"; }}; }};'
-    )
 
 
 def _now() -> int:
@@ -37,7 +28,7 @@ class Devices:
         self._pointers = connection.bind("zwlr_virtual_pointer_manager_v1", 2)
         self._pointer = self._pointers.create_virtual_pointer(connection.seat)
         self._aimed: dict[Any, Any] = {}  # a pointer for each wl_output, used only to move
-        self.keymap(plain_keymap())
+        self.keymap(keymap_text())
 
     def keymap(self, text: str) -> None:
         data = text.encode()

@@ -1,0 +1,1 @@
+"""The keeper, which reads, writes and lends the clipboard."""
