@@ -3,12 +3,39 @@
 from .geometry import Rect
 from .messages import Message
 
+CORNER = 16  # logical pixels: the pointer falls through a rounded corner
+
 
 class Scene(Message):
-    """Rectangles are logical pixels from the output's corner. A window in neither table is surely not drawn."""
+    """Rectangles are logical pixels from the output's corner. A window in neither table is surely not drawn.
+
+    One frame cannot show that the workspace just left is still sliding out, or a closed window fading.
+    """
 
     output: str
     # Each window's own area, without border or shadow, to within a pixel. It may reach past the output.
     placed: dict[int, Rect] = {}
     # Windows that may be drawn but could not be placed, each with an area that it surely does not leave.
     unsure: dict[int, Rect] = {}
+    # For a placed floating window, the windows that it surely lies above.
+    above: dict[int, list[int]] = {}
+    # Placed by their size alone, as a fullscreen window is: they would be placed there in mid-flight too.
+    presumed: list[int] = []
+    # The scene if nothing is moving, where that says more.
+    if_still: "Scene | None" = None
+    # Where the active window is if its column has just been centred.
+    if_centred: dict[int, Rect] = {}
+    digest: int = 0  # of a sample of the frame
+
+    def settled(self) -> "Scene":
+        """The scene for a caller who knows that nothing is moving."""
+        return self.if_still or self
+
+    def under(self, x: float, y: float) -> set[int]:
+        """The windows that may take a click at that point."""
+        found = {id for id, area in (self.unsure | self.placed).items() if area.contains(x, y)}
+        for id in found & self.above.keys():
+            left, top, width, height = self.placed[id]
+            if max(min(x - left, left + width - x), min(y - top, top + height - y)) > CORNER:
+                found -= set(self.above[id])
+        return found

@@ -1,26 +1,114 @@
-"""Where each window of an output is drawn."""
+"""Where each window of an output is drawn. docs/placing.md gives the method."""
 
 import numpy as np
 
-from ....protocol.compositor import Desktop, Output
+from ....protocol.compositor import Desktop, Output, Window
 from ....protocol.geometry import Rect
 from ....protocol.scene import Scene
+from .edges import LEFT, TOP, Edges, grown
+from .floating import has_arrived, lies_above
+from .search import Hypotheses, search
+from .strip import Strip
+from .verdict import Verdict, judge, judge_centred
+
+FLOATING_RIM = 6  # logical pixels round a floating window in which its ring hides the tiles
 
 
 def locate(frame: np.ndarray, desktop: Desktop, output: Output) -> Scene:
     """`frame` is the whole output, upright, as height x width x 3 bytes."""
     scene = Scene(output=output.name)
     whole = Rect(0, 0, frame.shape[1] / output.scale, frame.shape[0] / output.scale)
+    shown, active = [], None
     for window in desktop.windows.values():
         space = desktop.workspace_of(window)
-        if space is None or space.output != output.name:
-            continue
-        if desktop.overview:
-            scene.unsure[window.id] = whole
-        elif space.active and not window.hidden:
-            if window.tile_position is None:
+        if space is None:
+            if desktop.compositor == "niri":  # being dragged
                 scene.unsure[window.id] = whole
-            else:
-                (x, y), (dx, dy) = window.tile_position, window.offset_in_tile
-                scene.placed[window.id] = Rect(x + dx, y + dy, *window.size)
+        elif space.output == output.name and desktop.overview:
+            scene.unsure[window.id] = whole
+        elif space.output == output.name and space.active and not window.hidden:
+            shown.append(window)
+            active = space.active_window
+    if desktop.compositor == "sway" or not shown:
+        for window in shown:
+            _add_given(scene, window, [it for it in shown if not it.floating or window.id == desktop.focused])
+        return scene
+
+    edges = Edges(frame)
+    scene.digest = edges.digest
+    still = scene.model_copy(deep=True)
+    boxes = {window.id: _box(window, output.scale) for window in shown if window.tile_position is not None}
+    tiled = [window for window in shown if not window.floating]
+    for window in (window for window in shown if window.id in boxes):
+        if has_arrived(edges, box := boxes[window.id]):
+            below = [it for it in shown if not it.floating or lies_above(edges, box, boxes[it.id])]
+            _add_given(scene, window, below)
+            _add_given(still, window, below)
+        else:
+            scene.unsure[window.id] = whole
+            # Unless it is the active one, a fullscreen window may hide it.
+            _add_given(still, window, tiled if window.id == active else [])
+    for id in scene.above:
+        edges.cover(grown(boxes[id], round(FLOATING_RIM * output.scale)))
+    if unknown := [window for window in tiled if window.id not in boxes]:
+        strip, found, verdict = _read(edges, unknown, active, output.scale)
+        _add_tiles(scene, strip, verdict)
+        if strip.active is not None and strip.active not in verdict.placed:
+            verdict = judge(edges, strip, found, found.resting)
+            if (box := judge_centred(edges, strip, found)) is not None:
+                window = strip.tiles[strip.active].windows[0]
+                scene.if_centred[window.id] = _rect(window, box, output.scale)
+        _add_tiles(still, strip, verdict)
+    if (still.placed, still.unsure) != (scene.placed, scene.unsure):
+        scene.if_still = still
     return scene
+
+
+def _given(window: Window) -> Rect:
+    assert window.tile_position is not None
+    (x, y), (dx, dy) = window.tile_position, window.offset_in_tile
+    return Rect(x + dx, y + dy, *window.size)
+
+
+def _box(window: Window, scale: float) -> np.ndarray:
+    x, y, width, height = np.floor(np.array(_given(window)) * scale + 0.5).astype(int)
+    return np.array([x, x + width, y, y + height])
+
+
+def _rect(window: Window, tile: np.ndarray, scale: float) -> Rect:
+    dx, dy = window.offset_in_tile
+    return Rect(int(tile[LEFT]) / scale + dx, int(tile[TOP]) / scale + dy, *window.size)
+
+
+def _add_given(scene: Scene, window: Window, below: list[Window]) -> None:
+    scene.placed[window.id] = _given(window)
+    if window.floating:
+        scene.above[window.id] = [it.id for it in below if it is not window]
+
+
+def _read(edges: Edges, tiled: list[Window], active: int | None, scale: float) -> tuple[Strip, Hypotheses, Verdict]:
+    def attempt(tabs: bool) -> tuple[Strip, Hypotheses, Verdict]:
+        strip = Strip(tiled, active, scale, edges.width, edges.height, tabs)
+        found = search(edges, strip)
+        return strip, found, judge(edges, strip, found, np.ones_like(found.resting))
+
+    stacked = strip, _, verdict = attempt(tabs=False)
+    if strip.active in verdict.placed or not strip.active_is_doubtful:
+        return stacked
+    tabbed = strip, found, verdict = attempt(tabs=True)
+    if strip.active not in verdict.placed:
+        return stacked
+    # A ring or a border would have shown the active window further down a stack.
+    return tabbed if found.ringed[found.score.argmax()] or strip.bordered[strip.active] else stacked
+
+
+def _add_tiles(scene: Scene, strip: Strip, verdict: Verdict) -> None:
+    for index, tile in enumerate(strip.tiles):
+        window = tile.windows[0]
+        if index in verdict.placed and len(tile.windows) == 1:
+            scene.placed[window.id] = _rect(window, verdict.placed[index], strip.scale)
+            scene.presumed += [window.id] * (index in verdict.presumed)
+        elif (box := verdict.placed.get(index, verdict.within.get(index))) is not None:
+            box = np.clip(grown(box, 1), 0, [strip.width, strip.width, strip.height, strip.height])
+            left, right, top, bottom = (box / strip.scale).tolist()
+            scene.unsure |= {it.id: Rect(left, top, right - left, bottom - top) for it in tile.windows}

@@ -1,0 +1,141 @@
+"""What the best hypotheses prove. A tile is placed only if it shows its own edges and no rival moves it."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from .edges import BOTTOM, LEFT, RIGHT, TOP, Edges, Sides
+from .search import NARROW_GAP, Hypotheses
+from .strip import Strip
+
+MARGIN = 12  # samples of edge by which a hypothesis must lose to be dismissed
+SLIVER = 24  # logical pixels
+PRESENT, CLEAR, UNBROKEN = 0.55, 0.8, 0.9  # shares of a side that show an edge
+
+
+class Verdict(NamedTuple):
+    """Boxes by tile. A tile in neither table is out of view."""
+
+    placed: dict[int, np.ndarray]
+    within: dict[int, np.ndarray]
+    presumed: list[int]  # placed, though no upright edge shows
+
+
+def _rivals(found: Hypotheses, pool: np.ndarray) -> np.ndarray:
+    """The rows that the frame cannot tell from the best one, best first."""
+    rows = np.flatnonzero(pool)
+    rows = rows[np.argsort(-found.score[rows], kind="stable")]
+    rows = rows[found.score[rows] >= found.score[rows[0]] - MARGIN]
+    # A view in motion is hardly ever caught exactly in line.
+    if (found.resting & found.aligned)[rows].any():
+        return rows[found.resting[rows]]
+    return rows
+
+
+class _Reading:
+    """One hypothesis, side by side."""
+
+    def __init__(self, edges: Edges, strip: Strip, found: Hypotheses, row: int) -> None:
+        self.edges, self.strip = edges, strip
+        self.boxes, self.gap = found.boxes[row], int(found.gap[row])
+        self.resting, self.aligned = bool(found.resting[row]), bool(found.aligned[row])
+        self.sides = sides = Sides(found.sides.hits[row], found.sides.seen[row])
+        self.bare = bool(found.bare[row])
+        self.visible = (self.boxes[:, RIGHT] > 0) & (self.boxes[:, LEFT] < strip.width)
+        self.present = sides.reach(PRESENT)
+        self.flush = abs(self.boxes - (0, strip.width, 0, strip.height)) <= 1
+        # Windows of one colour that touch show no seam.
+        self.seamless = sides.observed & ~self.present & strip.inner & (self.gap == 0)
+        self.missing = sides.observed & ~self.present & ~self.seamless
+        self.known = self.present | self.flush
+        # A menu may hide one side.
+        self.fits = self.visible & (~self.missing.any(axis=1) | (sides.reach(CLEAR).sum(axis=1) == 3))
+
+    def _has_stray_lines(self) -> bool:
+        """Whether windows hold full-height lines of their own, any of which could pass for a seam."""
+        lines = self.edges.upright.positions
+        lines = lines[abs(lines[:, None] - self.boxes[:, :TOP].ravel()).min(axis=1) > 2 * self.strip.scale]
+        top, bottom = self.boxes[self.visible, TOP].min(), self.boxes[self.visible, BOTTOM].max()
+        return bool(self.edges.upright.measure(lines, top, bottom).reach(UNBROKEN).any())
+
+    def anchored(self) -> bool:
+        """Whether some tile is so plainly there that the strip must be too."""
+        solid = self.fits & (self.known.sum(axis=1) >= 3)
+        upright = self.present[:, :TOP].sum(axis=1)
+        active = self.strip.active
+        if active is not None and self.resting and self.boxes[active, LEFT] == 0:
+            wide = self.boxes[active, RIGHT] >= self.strip.width - 1
+            if wide and self.fits[active] and self.known[active, TOP:].all():
+                return not (self.bare and not self.flush[active, RIGHT] and self._has_stray_lines())
+        if not self.bare:
+            seen = self.present.sum(axis=1) >= (1 if self.resting else 3)
+            return bool((solid & (upright > 0) & (seen | (self.gap < NARROW_GAP))).any())
+        unbroken = self.sides.reach(UNBROKEN)[:, :TOP]
+        if not (self.resting and self.gap == 0 and solid.any() and (unbroken == self.sides.observed[:, :TOP]).all()):
+            return False
+        return self.aligned and bool((solid & (upright > 0)).any()) and not self._has_stray_lines()
+
+    def confirmed(self) -> np.ndarray:
+        upright, level = (self.known | self.seamless).reshape(-1, 2, 2).any(axis=2).T
+        sure = self.fits & upright & level
+        for column in self.strip.doubtful:
+            tiles = self.strip.columns == column
+            sure[tiles] &= (self.present[tiles].sum(axis=1) >= 2).all()
+        return sure
+
+
+def judge(edges: Edges, strip: Strip, found: Hypotheses, pool: np.ndarray) -> Verdict:
+    """The verdict if the truth is among the rows that `pool` selects."""
+    whole = np.array([0, strip.width, 0, strip.height])
+    verdict = Verdict({}, dict.fromkeys(range(len(strip.tiles)), whole), [])
+    if not pool.any():
+        return verdict
+    rows = _rivals(found, pool)
+    best = _Reading(edges, strip, found, rows[0])
+    if not best.anchored():
+        return verdict
+    sure = best.confirmed()
+    # A tile that is not where it belongs is on its way somewhere, and others may be too.
+    broad = np.minimum(best.boxes[:, RIGHT], strip.width) - np.maximum(best.boxes[:, LEFT], 0) > 64 * strip.scale
+    orderly = not (broad & ~best.fits & (best.missing.sum(axis=1) >= 2)).any()
+    for tile in range(len(strip.tiles)):
+        boxes = found.boxes[rows, tile]
+        low, high = boxes.min(axis=0), boxes.max(axis=0)
+        if sure[tile] and (high - low).max() <= 2 * math.floor(strip.scale):
+            verdict.placed[tile] = best.boxes[tile] if (high - low).max() < 2 else (low + high) // 2
+            del verdict.within[tile]
+            if not best.present[tile, :TOP].any():
+                verdict.presumed.append(tile)
+        elif orderly:
+            shown = np.minimum(boxes[:, RIGHT], strip.width) - np.maximum(boxes[:, LEFT], 0)
+            # Any margin could hold a sliver of a neighbour with the wallpaper's colour, were the gap narrower.
+            fancied = (shown <= SLIVER * strip.scale) & ~found.sides.hits[rows, tile, TOP:].any(axis=1)
+            boxes = boxes[(shown > 0) & (best.visible[tile] | ~fancied)]
+            if not len(boxes):
+                del verdict.within[tile]
+                continue
+            low, high = boxes.min(axis=0), boxes.max(axis=0)
+            area = np.array([low[LEFT], high[RIGHT], low[TOP], high[BOTTOM]])
+            if strip.tiles[tile].column in strip.doubtful or best.missing[tile].any():
+                area[TOP:] = whole[TOP:]
+            verdict.within[tile] = area
+    return verdict
+
+
+def judge_centred(edges: Edges, strip: Strip, found: Hypotheses) -> np.ndarray | None:
+    """The active tile's box, given that niri has just centred its column."""
+    assert strip.active is not None
+    left = found.boxes[:, strip.active, LEFT]
+    width = strip.sizes[strip.active, 0]
+    off = abs(left - max(strip.width - width, 0) / 2)
+    # Side bars and struts move the centre, though not as far as the next column.
+    near = found.resting & (off < width / 4)
+    exact = np.flatnonzero(found.resting & (off <= 1))
+    if len(exact):
+        rows = exact[found.score[exact] >= found.score[exact].max() - MARGIN]
+        best = _Reading(edges, strip, found, rows[found.score[rows].argmax()])
+        agreed = np.ptp(found.boxes[rows, strip.active], axis=0).max() <= 2
+        if best.bare and agreed and strip.spans_output(best.gap) and best.confirmed()[strip.active]:
+            return best.boxes[strip.active]
+    return judge(edges, strip, found, near).placed.get(strip.active)
