@@ -25,7 +25,11 @@ def log(event, name, value=None):
 
 
 def paint(area, pen, order):
-    width, height, dice = area.get_allocated_width(), area.get_allocated_height(), random.Random(order["seed"])
+    width, height, dice = (
+        area.get_allocated_width(),
+        area.get_allocated_height(),
+        random.Random(order["seed"]),
+    )
     paper = order["paper"]
 
     def box(contrast, *where):

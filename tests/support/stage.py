@@ -77,7 +77,9 @@ class Stage:
         return {int(it["title"][1:]): it for it in self.ask("Windows") if it["app_id"] == "target"}
 
     def frame(self):
-        shot = subprocess.run(["grim", "-t", "ppm", "-"], env=self.environment, capture_output=True, check=True)
+        shot = subprocess.run(
+            ["grim", "-t", "ppm", "-"], env=self.environment, capture_output=True, check=True
+        )
         return np.asarray(Image.open(io.BytesIO(shot.stdout)))
 
     def _start(self, stack, *argv, **options):

@@ -86,7 +86,9 @@ def _add_given(scene: Scene, window: Window, below: list[Window]) -> None:
         scene.above[window.id] = [it.id for it in below if it is not window]
 
 
-def _read(edges: Edges, tiled: list[Window], active: int | None, scale: float) -> tuple[Strip, Hypotheses, Verdict]:
+def _read(
+    edges: Edges, tiled: list[Window], active: int | None, scale: float
+) -> tuple[Strip, Hypotheses, Verdict]:
     def attempt(tabs: bool) -> tuple[Strip, Hypotheses, Verdict]:
         strip = Strip(tiled, active, scale, edges.width, edges.height, tabs)
         found = search(edges, strip)

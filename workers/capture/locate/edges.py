@@ -118,11 +118,14 @@ class Edges:
         return is_edge(steps[..., 1], steps[..., 0], steps[..., 2])
 
     def rim(self, box: np.ndarray, sides: np.ndarray) -> np.ndarray:
-        """The median colour just inside those of the box's sides, of which one at least is in the frame."""
+        """The median colour just inside those of the box's sides."""
         left, right, top, bottom = box.tolist()
-        low, high = max(left, 0), min(right, self.width) - 1
-        upper, lower = max(top, 0), min(bottom, self.height) - 1
-        across, down = slice(low, high + 1, (high - low) // 9 + 1), slice(upper, lower + 1, (lower - upper) // 9 + 1)
+        low, high = (min(max(x, 0), self.width - 1) for x in (left, right - 1))
+        upper, lower = (min(max(y, 0), self.height - 1) for y in (top, bottom - 1))
+        across, down = (
+            slice(low, high + 1, (high - low) // 9 + 1),
+            slice(upper, lower + 1, (lower - upper) // 9 + 1),
+        )
         lines = [(down, low), (down, high), (upper, across), (lower, across)]
         pixels = np.concatenate([self.frame[lines[side]] for side in np.flatnonzero(sides)])
         return np.sort(pixels, axis=0)[len(pixels) // 2].astype(int)

@@ -22,7 +22,9 @@ def _is_default_ring(colour: np.ndarray) -> bool:
     return bool(shade > 0.4 and abs(colour - shade * DEFAULT_RING).max() <= 6)
 
 
-def _is_ring(edges: Edges, box: np.ndarray, width: int, present: np.ndarray, closed: bool, scale: float) -> bool:
+def _is_ring(
+    edges: Edges, box: np.ndarray, width: int, present: np.ndarray, closed: bool, scale: float
+) -> bool:
     """Whether a band round `box` is a ring. It is `closed` if it goes all round and ends at the corners."""
     # A bar may hide the top or the bottom, so the upright sides speak first.
     sides = present & (True, True, False, False) if present[:TOP].any() else present
@@ -56,7 +58,9 @@ def rings(edges: Edges, strip: Strip, boxes: np.ndarray, gap: np.ndarray) -> np.
     closed = whole & (present[..., TOP:] & (past.hits < 0.8 * past.seen)).any(axis=-1)
     # A ring begins at the tile's own edge.
     own = edges.sides(places[:, None])
-    meets = (own.reach(0.35) | ~present).all(axis=-1) & own.observed.any(axis=-1) | strip.bordered[strip.active]
+    meets = (own.reach(0.35) | ~present).all(axis=-1) & own.observed.any(axis=-1) | strip.bordered[
+        strip.active
+    ]
     for place, index in zip(*np.nonzero(meets & (upright | (whole & present.any(axis=-1)))), strict=True):
         width, shown = int(widths[index]), present[place, index]
         if _is_ring(edges, places[place], width, shown, bool(closed[place, index]), strip.scale):

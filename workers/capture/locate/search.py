@@ -38,7 +38,12 @@ def _seeds(edges: Edges, strip: Strip, tile: int) -> np.ndarray:
     ys = ys[(ys >= 0) & (ys <= max(edges.height - height + 1, edges.height // 8))]
     gain = np.zeros((len(xs), len(ys)), int)
     for left, right, top, bottom in {(0, 0, 0, 0), tuple(insets)}:
-        left, right, top, bottom = xs[:, None] + left, xs[:, None] + width + right, ys + top, ys + height + bottom
+        left, right, top, bottom = (
+            xs[:, None] + left,
+            xs[:, None] + width + right,
+            ys + top,
+            ys + height + bottom,
+        )
         gain += sum(edges.upright.measure(at, top, bottom).gain for at in (left, right))
         gain += sum(edges.level.measure(at, left, right).gain for at in (top, bottom))
     best = np.argsort(-gain, axis=None, kind="stable")[:SEEDS]
@@ -110,7 +115,9 @@ def _measure(edges: Edges, strip: Strip, boxes: np.ndarray, gap: np.ndarray) -> 
     return Sides(*everywhere), gains
 
 
-def _score(edges: Edges, strip: Strip, boxes: np.ndarray, gains: np.ndarray, touching: np.ndarray) -> np.ndarray:
+def _score(
+    edges: Edges, strip: Strip, boxes: np.ndarray, gains: np.ndarray, touching: np.ndarray
+) -> np.ndarray:
     """The sum of the gains. Where tiles touch, an edge that several share counts once."""
     score = gains.sum(axis=(1, 2))
     boxes, gains = boxes[touching], gains[touching]
@@ -121,7 +128,9 @@ def _score(edges: Edges, strip: Strip, boxes: np.ndarray, gains: np.ndarray, tou
     across = edges.level.measure(np.arange(edges.height + 1), 0, edges.width)
     bars = across.gain * across.reach(0.9)
     for side in (TOP, BOTTOM):
-        bar = bars[np.clip(boxes[..., side], 0, edges.height)] * (gains[..., side] > 0) * ~strip.inner[:, side]
+        bar = (
+            bars[np.clip(boxes[..., side], 0, edges.height)] * (gains[..., side] > 0) * ~strip.inner[:, side]
+        )
         bar *= boxes[..., BOTTOM] <= edges.height + 1
         twice += (gains[..., side] * (bar > 0)).sum(axis=1) - bar.max(axis=1) * (1 + strip.bordered.any())
     score[touching] -= twice
@@ -135,7 +144,9 @@ def _cuts_a_window(edges: Edges, boxes: np.ndarray, gap: np.ndarray) -> np.ndarr
     leaves_left = (right < edges.width - NARROW_GAP) & (right > 0) & (left <= 0)
     row, tile = np.nonzero((leaves_left | leaves_right) & (gap[:, None] >= NARROW_GAP))
     past = np.arange(1, NARROW_GAP)
-    x = np.where(leaves_right[row, tile, None], left[row, tile, None] - 1 - past, right[row, tile, None] + past)
+    x = np.where(
+        leaves_right[row, tile, None], left[row, tile, None] - 1 - past, right[row, tile, None] + past
+    )
     y = boxes[row, tile, TOP:]
     runs_on = edges.level_edge_at(*np.broadcast_arrays(x[:, None], y[..., None])).all(axis=-1)
     unseen = (y <= 0) | (y >= edges.height)
@@ -150,7 +161,9 @@ def _resting(strip: Strip, boxes: np.ndarray) -> np.ndarray:
     width = strip.sizes[strip.active, 0]
     if abs(width - strip.width) <= 1:
         return left == 0
-    return (left >= 0) & ((right <= strip.width + 1) | ((width > 0.8 * strip.width) & (left < strip.width / 8)))
+    return (left >= 0) & (
+        (right <= strip.width + 1) | ((width > 0.8 * strip.width) & (left < strip.width / 8))
+    )
 
 
 def _aligned(strip: Strip, boxes: np.ndarray, gap: np.ndarray) -> np.ndarray:

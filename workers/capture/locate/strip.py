@@ -47,7 +47,8 @@ class Strip:
         # Which sides face another tile across the gap.
         same = self.columns[1:] == self.columns[:-1]
         self.inner = np.stack(
-            [self.columns > 0, self.columns < self.columns[-1], np.r_[False, same], np.r_[same, False]], axis=1
+            [self.columns > 0, self.columns < self.columns[-1], np.r_[False, same], np.r_[same, False]],
+            axis=1,
         )
         shapes = np.unique([self._shape(*it) for it in itertools.product((False, True), repeat=3)], axis=0)
         self.offsets, self.gaps = shapes[..., :2], shapes[..., 2:]
@@ -91,7 +92,9 @@ class Strip:
 
     def boxes(self, shape: np.ndarray, x: np.ndarray, top: np.ndarray, gap: np.ndarray) -> np.ndarray:
         """Every tile's box under each hypothesis."""
-        corners = np.stack([x, top], axis=1)[:, None] + self.offsets[shape] + gap[:, None, None] * self.gaps[shape]
+        corners = (
+            np.stack([x, top], axis=1)[:, None] + self.offsets[shape] + gap[:, None, None] * self.gaps[shape]
+        )
         corners[:, self.full_height, 1] = 0
         return np.stack([corners, corners + self.sizes], axis=-1).reshape(len(x), len(self.tiles), 4)
 

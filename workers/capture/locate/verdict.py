@@ -72,7 +72,12 @@ class _Reading:
             seen = self.present.sum(axis=1) >= (1 if self.resting else 3)
             return bool((solid & (upright > 0) & (seen | (self.gap < NARROW_GAP))).any())
         unbroken = self.sides.reach(UNBROKEN)[:, :TOP]
-        if not (self.resting and self.gap == 0 and solid.any() and (unbroken == self.sides.observed[:, :TOP]).all()):
+        if not (
+            self.resting
+            and self.gap == 0
+            and solid.any()
+            and (unbroken == self.sides.observed[:, :TOP]).all()
+        ):
             return False
         return self.aligned and bool((solid & (upright > 0)).any()) and not self._has_stray_lines()
 
@@ -97,7 +102,9 @@ def judge(edges: Edges, strip: Strip, found: Hypotheses, pool: np.ndarray) -> Ve
         return verdict
     sure = best.confirmed()
     # A tile that is not where it belongs is on its way somewhere, and others may be too.
-    broad = np.minimum(best.boxes[:, RIGHT], strip.width) - np.maximum(best.boxes[:, LEFT], 0) > 64 * strip.scale
+    broad = (
+        np.minimum(best.boxes[:, RIGHT], strip.width) - np.maximum(best.boxes[:, LEFT], 0) > 64 * strip.scale
+    )
     orderly = not (broad & ~best.fits & (best.missing.sum(axis=1) >= 2)).any()
     for tile in range(len(strip.tiles)):
         boxes = found.boxes[rows, tile]
