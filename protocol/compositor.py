@@ -85,7 +85,7 @@ class Focus(Message):
 
 
 class DesktopChanged(Message):
-    """Event: something may have changed. Ask for the desktop to see what."""
+    """Event: something may have changed since the last GetDesktop or GetFocus. Ask again to see what."""
 
 
 class _Request(Request[M]):

@@ -36,6 +36,11 @@ def read(runtime: Runtime) -> Marker | None:
         return UNREADABLE
 
 
+def abandoned(runtime: Runtime) -> bool:
+    found = read(runtime)
+    return found is not None and found.abandoned
+
+
 def write(runtime: Runtime, marker: Marker) -> None:
     write_atomically(runtime.marker, marker.model_dump_json().encode())
 

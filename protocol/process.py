@@ -46,3 +46,13 @@ def lineage(pid: int) -> list[int]:
         found.append(pid)
         pid = int(fields[1])
     return found
+
+
+def environment_of(pid: int) -> dict[str, str]:
+    """As it was when the process started. Empty if we may not read it."""
+    try:
+        with open(f"/proc/{pid}/environ", "rb") as file:
+            entries = os.fsdecode(file.read()).split("\0")
+    except OSError:
+        return {}
+    return {name: value for name, _, value in (entry.partition("=") for entry in entries) if name}

@@ -22,6 +22,8 @@ SESSION_VARIABLES = (
     "I3SOCK", "DBUS_SESSION_BUS_ADDRESS", "AT_SPI_BUS_ADDRESS", "NOTIFY_SOCKET", "XDG_SESSION_ID",
     "XDG_ACTIVATION_TOKEN", "GTK_IM_MODULE", "QT_IM_MODULE", "XMODIFIERS", "NO_AT_BRIDGE", "GTK_A11Y",
 )  # fmt: skip
+# Where the owner keeps the policy and the audit log.
+OWNER_VARIABLES = ("XDG_CONFIG_HOME", "XDG_STATE_HOME")
 
 
 class Instance:
@@ -44,8 +46,12 @@ class Instance:
                 return outside_any_session() | json.load(file)["environment"]
         found = dict(os.environ, NIRI_SOCKET=self.socket, XDG_RUNTIME_DIR=self.directory)
         # niri names its socket niri.DISPLAY.PID.sock
-        if len(parts := os.path.basename(self.socket).split(".")) == 4:
+        if len(parts := os.path.basename(self.socket).split(".")) == 4 and parts[2].isdigit():
+            from ..protocol.process import environment_of
+
             found["WAYLAND_DISPLAY"] = parts[1]
+            niri = environment_of(int(parts[2]))
+            found = {name: niri[name] for name in (*OWNER_VARIABLES, "DBUS_SESSION_BUS_ADDRESS") if name in niri} | found
         if os.path.exists(bus := f"{self.directory}/bus"):
             found.setdefault("DBUS_SESSION_BUS_ADDRESS", f"unix:path={bus}")
         return found
@@ -89,6 +95,19 @@ def desks() -> dict[str, Instance]:
         if os.path.exists(f"{directory}/{DESK_RECORD}"):
             found[name] = Instance(os.path.join(directory, os.readlink(f"{directory}/compositor")))
     return found
+
+
+def desk_runs(name: str) -> bool:
+    """A desk whose keeper was killed leaves its record behind."""
+    import json
+
+    from ..protocol.process import Process
+
+    try:
+        with open(f"{desk_directory(name)}/{DESK_RECORD}") as file:
+            return Process(*json.load(file)["keeper"]).alive()
+    except FileNotFoundError:
+        return False
 
 
 def sessions() -> list[Instance]:

@@ -33,7 +33,9 @@ WORKERS = {
     "audit": "cuctl.workers.audit:main",
 }
 # These start on first use.
-ON_DEMAND: dict[str, str] = {}
+ON_DEMAND = {
+    "clipboard": "cuctl.workers.clipboard.main:main",
+}
 
 START_S = 15.0  # to say hello
 GRACE_S = 1.5  # past a deadline, before a silent worker counts as stuck

@@ -5,6 +5,7 @@ import contextlib
 import logging
 import os
 import socket
+import sys
 import time
 
 from ..protocol import marker
@@ -26,17 +27,6 @@ async def release_abandoned(runtime: Runtime, devices: Devices) -> None:
         devices.release(found.keys, found.buttons, found.modifiers)
         await devices.connection.sync()
         logging.getLogger("cuctl").warning("released input that was left held")
-
-
-async def release_once(runtime: Runtime, display: str) -> None:
-    """For when no guardian runs: `cuctl recover` and the service's stop hook."""
-    connection = await Connection.open(display, lost=lambda: None)
-    try:
-        devices = Devices(connection)
-        await connection.sync()
-        await release_abandoned(runtime, devices)
-    finally:
-        connection.close()
 
 
 class Guardian:
@@ -116,3 +106,14 @@ async def main(link: Link) -> None:
         guardian.hear(found.writer, holding=True)
     await release_abandoned(link.runtime, devices)
     await link.serve([])
+
+
+async def _release_once(runtime: Runtime) -> None:
+    devices = Devices(await Connection.open())
+    await devices.connection.sync()
+    await release_abandoned(runtime, devices)
+
+
+# For when no guardian runs: `cuctl recover` and the service's stop hook.
+if __name__ == "__main__":
+    asyncio.run(_release_once(Runtime(sys.argv[1])))

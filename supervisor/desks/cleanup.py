@@ -9,7 +9,7 @@ from pathlib import Path
 
 import psutil
 
-from ...protocol.process import Process, lineage
+from ...protocol.process import Process, environment_of, lineage
 from ..instances import DESK_RECORD
 
 GRACE_S = 1.0
@@ -20,13 +20,11 @@ def _members(directory: Path, keeper: Process | None) -> list[Process]:
     spared = set(lineage(os.getpid()))
     homes = {str(directory), str((directory / "sway").resolve())}
     root = keeper.pid if keeper and keeper.alive() else None
-    found = []
-    for process in psutil.process_iter():
-        with contextlib.suppress(psutil.Error):
-            if process.pid not in spared and (
-                root in lineage(process.pid) or process.environ().get("XDG_RUNTIME_DIR") in homes
-            ):
-                found.append(Process.of(process.pid))
+    found = [
+        Process.of(pid)
+        for pid in psutil.pids()
+        if pid not in spared and (root in lineage(pid) or environment_of(pid).get("XDG_RUNTIME_DIR") in homes)
+    ]
     return [each for each in found if each.alive()]
 
 

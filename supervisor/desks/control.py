@@ -37,15 +37,10 @@ def record(name: str) -> dict[str, Any] | None:
         return None
 
 
-def running(name: str) -> bool:
-    found = record(name)
-    return found is not None and Process(*found["keeper"]).alive()
-
-
 def start(
-    name: str, compositor: str | None = None, size: str = "1920x1080", config: str | None = None
+    name: str, compositor: str | None = None, size: str = "1920x1080", config: str | None = None, ends_with: int | None = None
 ) -> Instance:
-    """A desk of that name that runs already, or is starting, is returned as it is."""
+    """A desk of that name that runs already, or is starting, is returned as it is. `ends_with` is a pid."""
     directory = _directory(name)
     edges = re.fullmatch(r"([1-9]\d*)x([1-9]\d*)", size)
     if not edges or not all(MIN_EDGE <= int(edge) <= MAX_EDGE for edge in edges.groups()):
@@ -62,20 +57,20 @@ def start(
     turn = os.open(directory.parent, os.O_RDONLY)
     try:
         fcntl.flock(turn, fcntl.LOCK_EX)
-        if not running(name):
-            _launch(directory, compositor, size, os.path.abspath(config) if config else "")
+        if not instances.desk_runs(name):
+            _launch(directory, compositor, size, os.path.abspath(config) if config else "", str(ends_with or ""))
     finally:
         os.close(turn)
     return instances.find(name)
 
 
-def _launch(directory: Path, compositor: str, size: str, config: str) -> None:
+def _launch(directory: Path, *settings: str) -> None:
     stop(directory.name)  # what a killed keeper left
     private_directory(str(directory.parent.parent))
     private_directory(str(directory.parent))
     private_directory(str(directory))
     keeper = subprocess.Popen(
-        [sys.executable, "-P", "-m", f"{__package__}.keeper", str(directory), compositor, size, config],
+        [sys.executable, "-P", "-m", f"{__package__}.keeper", str(directory), *settings],
         env=instances.outside_any_session() | {"XDG_RUNTIME_DIR": str(directory)},
         cwd=os.path.expanduser("~") if os.path.isdir(os.path.expanduser("~")) else "/",
         stdin=subprocess.DEVNULL,

@@ -4,11 +4,13 @@ import ctypes
 import json
 import os
 import pwd
+import select
 import shutil
 import signal
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -17,7 +19,7 @@ from typing import Any, TypeVar
 from ...protocol.errors import CuctlError
 from ...protocol.process import Process
 from ...protocol.runtime import write_atomically
-from ..instances import DESK_RECORD, outside_any_session
+from ..instances import DESK_RECORD, OWNER_VARIABLES, outside_any_session
 from .cleanup import clear_away
 
 T = TypeVar("T")
@@ -53,6 +55,7 @@ class Keeper:
             "MOZ_ENABLE_WAYLAND": "1",
             "ACCESSIBILITY_ENABLED": "1",
             "LIBGL_ALWAYS_SOFTWARE": "1",
+            **{name: os.environ[name] for name in OWNER_VARIABLES if name in os.environ},
         }
 
     def spawn(self, program: str, *args: str, env: dict[str, str] | None = None, **options: Any) -> None:
@@ -153,13 +156,20 @@ class Keeper:
             pass
 
 
+def _end_with(process: int) -> None:
+    select.select([process], [], [])
+    signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGTERM)
+
+
 def main() -> None:
     """Prints one line, `ready` or why not."""
-    directory, compositor, size, config = sys.argv[1:]
+    directory, compositor, size, config, ends_with = sys.argv[1:]
     ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     keeper = Keeper(Path(directory), compositor, size, config or None)
     try:
+        if ends_with:
+            threading.Thread(target=_end_with, args=[os.pidfd_open(int(ends_with))], daemon=True).start()
         keeper.start()
         print("ready", flush=True)
         os.close(1)

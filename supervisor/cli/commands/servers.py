@@ -1,0 +1,34 @@
+"""`serve` and `supervise`."""
+
+import os
+import sys
+from typing import Literal
+
+from ... import instances
+from ..app import Desk, app
+
+
+@app.command
+def serve(*, desk: Desk = None, tools: Literal["all", "observe"] = "all") -> None:
+    """Speak MCP on standard input and output. This is the command to give your agent.
+
+    Parameters
+    ----------
+    desk
+        Work on this desk, starting it if needed. `auto` makes one that ends with the agent.
+    tools
+        `observe` offers only the tools that look.
+    """
+    from ...bridge import Bridge
+
+    Bridge(desk, tools == "observe").run()
+
+
+@app.command
+def supervise(*, desk: Desk = None) -> None:
+    """Run the supervisor in the foreground. `serve` starts one by itself when none runs."""
+    from ...main import supervise
+
+    if not supervise(instances.find(desk)):
+        sys.exit("cuctl: A supervisor already serves this desktop. `cuctl status` shows it.")
+    os._exit(0)  # Python would wait for the workers, which wait for us to go

@@ -1,0 +1,90 @@
+"""Reaching a supervisor, and starting one if none listens. The bridge imports this: standard library only.
+
+A connection opens with one JSON line each way. Ours says what it is for: `mcp`, or a command's name.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import socket
+import sys
+import time
+
+from ..protocol.errors import CuctlError
+from .instances import Instance
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import subprocess
+    from typing import Any
+
+MAX_MESSAGE = 16 << 20
+START_S = 25.0
+
+
+def connect(instance: Instance) -> socket.socket | None:
+    """None if no supervisor listens."""
+    connection = socket.socket(socket.AF_UNIX)
+    try:
+        connection.settimeout(START_S)
+        connection.connect(instance.runtime.socket)
+    except (FileNotFoundError, ConnectionRefusedError):
+        connection.close()
+        return None
+    return connection
+
+
+def greet(connection: socket.socket, purpose: str, **options: Any) -> dict[str, Any]:
+    """Returns the supervisor's first line, and leaves the rest unread."""
+    connection.sendall(json.dumps({"for": purpose, **options}).encode() + b"\n")
+    line = b""
+    while not line.endswith(b"\n"):
+        waiting = connection.recv(1 << 16, socket.MSG_PEEK)
+        if not waiting:
+            raise ConnectionResetError("the supervisor closed the connection")
+        line += connection.recv(waiting.find(b"\n") + 1 or len(waiting))
+    return json.loads(line)
+
+
+def _spawn(instance: Instance | None, *arguments: str, **options: Any) -> subprocess.Popen[bytes]:
+    import subprocess
+
+    log = os.devnull
+    if instance:
+        instance.runtime.create()
+        log = instance.runtime.log
+    with open(log, "ab") as output:
+        return subprocess.Popen(
+            [sys.executable, "-P", "-m", str(__package__), *arguments],
+            env=instance.environment() if instance else None,
+            cwd=home if os.path.isdir(home := os.path.expanduser("~")) else "/",
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+            start_new_session=True,
+            **options,
+        )
+
+
+def shared(instance: Instance) -> socket.socket:
+    """A connection to the compositor's one shared supervisor."""
+    if connection := connect(instance):
+        return connection
+    deadline = time.monotonic() + START_S
+    child = _spawn(instance, instance.socket)
+    while not (connection := connect(instance)):
+        # One that lost the race to another leaves with 0.
+        if child.poll() or time.monotonic() > deadline:
+            raise CuctlError("supervisor_lost", f"The supervisor did not start. Its log is {instance.runtime.log}")
+        time.sleep(0.01)
+    return connection
+
+
+def private(instance: Instance | None, why_none: str = "") -> socket.socket:
+    """A connection to a new supervisor that ends with it. With no instance, it tells each call `why_none`."""
+    ours, theirs = socket.socketpair()
+    with theirs:
+        _spawn(instance, instance.socket if instance else "", str(theirs.fileno()), why_none, pass_fds=[theirs.fileno()])
+    ours.settimeout(START_S)
+    return ours

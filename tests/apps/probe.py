@@ -1,0 +1,54 @@
+"""A window of one colour that logs all raw input: probe.py LOG APP_ID [COLOUR [TITLE]]. Runs on the system's Python."""
+
+import json
+import sys
+import time
+
+import gi
+
+gi.require_version("Gtk", "3.0")
+gi.require_version("Gdk", "3.0")
+from gi.repository import Gdk, GLib, Gtk  # noqa: E402
+
+path, app_id, colour, title = [*sys.argv[1:], *["#3070b0", "Probe"][len(sys.argv) - 3 :]]
+MODIFIERS = {"shift": 1, "ctrl": 4, "alt": 8, "super": 64}
+
+
+def log(event, name=None, value=None, source=None):
+    held = [modifier for modifier, bit in MODIFIERS.items() if source and source.state & bit]
+    line = {"event": event, "name": name, "value": value, "held": held, "time": time.monotonic()}
+    with open(path, "a") as file:
+        file.write(json.dumps(line) + "\n")
+    return True
+
+
+def button(_, event, name):
+    if event.type in (Gdk.EventType.BUTTON_PRESS, Gdk.EventType.BUTTON_RELEASE):
+        return log(name, event.button, [event.x, event.y], event)
+    return log("multiple", event.button, 2 if event.type == Gdk.EventType._2BUTTON_PRESS else 3)
+
+
+def key(_, event, name):
+    return log(name, Gdk.keyval_name(event.keyval), event.hardware_keycode - 8, event)
+
+
+GLib.set_prgname(app_id)
+style = Gtk.CssProvider()
+style.load_from_data(f"window {{ background: {colour}; }}".encode())
+window = Gtk.Window(title=title, decorated=False, default_width=400, default_height=300)
+window.get_style_context().add_provider(style, Gtk.STYLE_PROVIDER_PRIORITY_USER)
+area = Gtk.DrawingArea()
+area.add_events(Gdk.EventMask.ALL_EVENTS_MASK & ~Gdk.EventMask.SMOOTH_SCROLL_MASK & ~Gdk.EventMask.POINTER_MOTION_HINT_MASK)
+window.add(area)
+area.connect("button-press-event", button, "press")
+area.connect("button-release-event", button, "release")
+area.connect("motion-notify-event", lambda _, event: log("motion", None, [event.x, event.y], event))
+area.connect("enter-notify-event", lambda _, event: log("motion", None, [event.x, event.y], event))
+area.connect("scroll-event", lambda _, event: log("scroll", event.direction.value_nick, [event.x, event.y], event))
+area.connect("size-allocate", lambda _, box: log("size", None, [box.width, box.height]))
+window.connect("key-press-event", key, "key_down")
+window.connect("key-release-event", key, "key_up")
+window.connect("map-event", lambda *_: log("ready"))
+window.connect("destroy", lambda _: log("closed") and Gtk.main_quit())
+window.show_all()
+Gtk.main()
