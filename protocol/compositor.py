@@ -2,7 +2,7 @@
 
 from typing import Any, ClassVar, Literal
 
-from .geometry import Rect, Transform
+from .geometry import Rect, Transform, turns_sideways
 from .messages import Done, M, Message, Model, Request
 
 
@@ -41,6 +41,12 @@ class Output(Model):
     scale: float
     transform: Transform  # niri's names; rotation is counter-clockwise, as in wl_output
 
+    @property
+    def area(self) -> Rect:
+        """All of it, in its own logical pixels, unrounded."""
+        width, height = self.mode[::-1] if turns_sideways(self.transform) else self.mode
+        return Rect(0, 0, width / self.scale, height / self.scale)
+
 
 class Layer(Model):
     namespace: str
@@ -62,6 +68,9 @@ class Desktop(Message):
     overview: bool = False
     keyboard_layouts: list[str] = []  # xkb descriptions, such as "English (US)"
     keyboard_layout: int = 0
+    # niri's events come when an animation starts. Times are on CLOCK_MONOTONIC.
+    moved_at: float = 0  # of the last event that can start one
+    fading: list[str] = []  # app ids of windows that closed a moment ago, and may still be drawn
 
     @property
     def focused_window(self) -> Window | None:

@@ -3,9 +3,9 @@
 import contextlib
 
 from ..protocol.errors import CuctlError
-from . import describe, gate
+from . import describe, gate, shots
 from .call import Call
-from .results import Json, Outcome, Result
+from .results import IN_DOUBT, Json, Outcome, Result
 
 
 def plain(outcome: Outcome) -> Result:
@@ -29,4 +29,9 @@ async def with_changes(call: Call, result: Result) -> Result:
 
 
 async def observed(call: Call, outcome: Outcome, screenshot: bool) -> Result:
-    return await with_changes(call, plain(outcome))
+    result = plain(outcome)
+    assert isinstance(result.body, dict)
+    if screenshot or outcome.observed in IN_DOUBT:
+        output = outcome.window and call.desktop.output_showing(outcome.window)
+        await shots.attach(call, result.body, result.images, output)
+    return await with_changes(call, result)

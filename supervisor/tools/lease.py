@@ -3,7 +3,7 @@
 import contextlib
 
 from ...protocol.errors import CuctlError
-from .. import gate
+from .. import gate, shots
 from ..acting import watched
 from ..arguments import ActionArguments, Arguments
 from ..call import Call
@@ -38,7 +38,10 @@ async def acquire_desktop(call: Call, args: ActionArguments) -> Result:
     if not call.hub.lease.held_by(call.session):
         await _take(call)
     presets = [preset.name for preset in call.policy.preset]
-    return Result({"lease": "acquired", **await whole_state(call), "presets": presets})
+    body, images = {"lease": "acquired", **await whole_state(call), "presets": presets}, []
+    if args.screenshot:
+        await shots.attach(call, body, images)
+    return Result(body, images)
 
 
 class ReleaseArguments(Arguments):

@@ -6,6 +6,7 @@ from pydantic import Field, model_validator
 
 from ...protocol.compositor import NiriAction
 from ...protocol.errors import CuctlError
+from .. import describe
 from ..arguments import ActionArguments
 from ..call import Call
 from ..results import Outcome
@@ -86,6 +87,6 @@ async def niri_action(call: Call, args: NiriArguments) -> Outcome:
         raise CuctlError(
             "invalid_argument", "niri cannot read that action. Check its fields against this tool's examples."
         ) from None
-    changed = await call.until(lambda desktop: desktop != before, EFFECT_S)
+    changed = await call.until(lambda now: describe.changes(before, now, call.policy.denies), EFFECT_S)
     # Scrolling the view changes nothing that niri reports.
     return Outcome("changed" if changed else "sent")

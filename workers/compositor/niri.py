@@ -73,6 +73,8 @@ class Niri(Provider):
             overview=state.overview,
             keyboard_layouts=state.keyboard_layouts,
             keyboard_layout=state.keyboard_layout,
+            moved_at=state.moved_at,
+            fading=state.fading(),
         )
 
     async def focused(self) -> int | None:

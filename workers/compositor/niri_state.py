@@ -1,11 +1,13 @@
 """niri's state, kept from its events. Events and fields that we do not know are ignored."""
 
+import time
 from typing import Any
 
 from ...protocol.compositor import Layer, Output, Window, Workspace
 from ...protocol.geometry import Rect
 
 Json = dict[str, Any]
+FADE_S = 1.0
 
 
 def _layout(layout: Json) -> Json:
@@ -77,16 +79,27 @@ class NiriState:
         self.overview = False
         self.keyboard_layouts: list[str] = []
         self.keyboard_layout = 0
+        self.moved_at = 0.0
+        self._closed: list[tuple[float, str]] = []
+
+    def fading(self) -> list[str]:
+        self._closed = [each for each in self._closed if time.monotonic() - each[0] < FADE_S]
+        return [app_id for _, app_id in self._closed]
 
     def apply(self, event: Any) -> bool:
         """Whether the event is one that we know. It may name a window that is not announced yet."""
+        moves = True
         match event:
             case {"WindowsChanged": {"windows": raw}}:
                 self.windows = {each["id"]: window(each) for each in raw}
             case {"WindowOpenedOrChanged": {"window": raw}}:
-                self.windows[raw["id"]] = window(raw)
+                old, new = self.windows.get(raw["id"]), window(raw)
+                self.windows[new.id] = new
+                moves = old is None or old.model_copy(update={"title": new.title}) != new
             case {"WindowClosed": {"id": number}}:
-                self.windows.pop(number, None)
+                if gone := self.windows.pop(number, None):
+                    self.fading()
+                    self._closed.append((time.monotonic(), gone.app_id))
             case {"WindowFocusChanged": _}:
                 pass  # Focus is asked for each time: keys can move to a new window before its event.
             case {"WindowLayoutsChanged": {"changes": changes}}:
@@ -111,4 +124,6 @@ class NiriState:
                 self.keyboard_layout = index
             case _:
                 return False
+        if moves:
+            self.moved_at = time.monotonic()
         return True
