@@ -71,7 +71,9 @@ async def watched(call: Call, owner: bool = False, leased: bool = True) -> Async
     try:
         async with asyncio.timeout(None) as scope:
             watcher = asyncio.create_task(watch())
-            stop_listening = call.hub.pool.listen(OwnerMoved, lambda _: owner and interrupt(OwnerInterrupted()))
+            stop_listening = call.hub.pool.listen(
+                OwnerMoved, lambda _: owner and interrupt(OwnerInterrupted())
+            )
             try:
                 yield
             finally:
@@ -96,7 +98,9 @@ async def _perform(call: Call, tool: Tool, args: Any) -> Outcome:
         async with watched(call, owner=yields):
             return await tool.run(call, args)
     except OwnerInterrupted:
-        detail = "The owner used the keyboard or pointer, so this stopped. Check what was done before you go on."
+        detail = (
+            "The owner used the keyboard or pointer, so this stopped. Check what was done before you go on."
+        )
         return _cut_short(call, "interrupted", detail)
 
 

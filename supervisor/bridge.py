@@ -79,7 +79,9 @@ class Bridge:
             end = end[-200:] + rest
         # Clients put the id before the parameters or after them.
         value = rb'"id"\s*:\s*(\d+|"[^"\\]*")'
-        found = re.search(value, start[:200].partition(b'"params"')[0]) or re.search(value + rb"\s*}\s*$", end[-200:])
+        found = re.search(value, start[:200].partition(b'"params"')[0]) or re.search(
+            value + rb"\s*}\s*$", end[-200:]
+        )
         why = f"A message may be at most {MAX_MESSAGE >> 20} MiB. Send less at once."
         self._reply(found and json.loads(found[1]), error={"code": -32600, "message": why})
 

@@ -154,10 +154,14 @@ class Call:
     def require_input(self, window: Window | None) -> None:
         """Raises unless `window` may get input or be closed. None stands for a panel or the bare desktop."""
         for layer in self.desktop.layers:
-            launcher = matches(layer.namespace, sensitive.LAUNCHERS) and not self.policy.excepts(layer.namespace)
+            launcher = matches(layer.namespace, sensitive.LAUNCHERS) and not self.policy.excepts(
+                layer.namespace
+            )
             # niri does not say where a layer surface is, so it could be under any point.
             if layer.keyboard != "None" and (launcher or self.policy.denies(layer.namespace)):
-                raise CuctlError("app_denied", "A launcher or password prompt is open. Ask the owner to close it.")
+                raise CuctlError(
+                    "app_denied", "A launcher or password prompt is open. Ask the owner to close it."
+                )
         if window:
             self.require_readable(window)
             if self.hosts_agent(window) and not self.policy.excepts(window.app_id):

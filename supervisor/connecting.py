@@ -76,7 +76,9 @@ def shared(instance: Instance) -> socket.socket:
     while not (connection := connect(instance)):
         # One that lost the race to another leaves with 0.
         if child.poll() or time.monotonic() > deadline:
-            raise CuctlError("supervisor_lost", f"The supervisor did not start. Its log is {instance.runtime.log}")
+            raise CuctlError(
+                "supervisor_lost", f"The supervisor did not start. Its log is {instance.runtime.log}"
+            )
         time.sleep(0.01)
     return connection
 
@@ -85,6 +87,12 @@ def private(instance: Instance | None, why_none: str = "") -> socket.socket:
     """A connection to a new supervisor that ends with it. With no instance, it tells each call `why_none`."""
     ours, theirs = socket.socketpair()
     with theirs:
-        _spawn(instance, instance.socket if instance else "", str(theirs.fileno()), why_none, pass_fds=[theirs.fileno()])
+        _spawn(
+            instance,
+            instance.socket if instance else "",
+            str(theirs.fileno()),
+            why_none,
+            pass_fds=[theirs.fileno()],
+        )
     ours.settimeout(START_S)
     return ours

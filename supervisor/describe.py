@@ -69,7 +69,9 @@ def changes(before: Desktop, after: Desktop, withheld: Withheld) -> Json:
             opened.append(window(after, found, withheld))
         elif found != before.windows[number]:
             old, new = window(before, before.windows[number], withheld), window(after, found, withheld)
-            if different := {key: value for key, value in new.items() if value != old.get(key) and key != "focused"}:
+            if different := {
+                key: value for key, value in new.items() if value != old.get(key) and key != "focused"
+            }:
                 changed.append({"id": number, **different})
     summary: Json = {
         "opened": opened,

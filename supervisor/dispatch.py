@@ -19,7 +19,9 @@ def offered(policy: Policy, session: Session) -> dict[str, Tool]:
     return {
         name: tool
         for name, tool in all_tools().items()
-        if name not in policy.deny_tools and tool.listed(policy) and (tool.only_looks or not session.observe_only)
+        if name not in policy.deny_tools
+        and tool.listed(policy)
+        and (tool.only_looks or not session.observe_only)
     }
 
 
@@ -28,7 +30,9 @@ def find_tool(call: Call, name: str) -> Tool:
     if name in tools:
         return tools[name]
     if name in all_tools():
-        raise CuctlError("unsupported", f"{name} is not available to you here. Do without it, or ask the owner.")
+        raise CuctlError(
+            "unsupported", f"{name} is not available to you here. Do without it, or ask the owner."
+        )
     raise CuctlError("invalid_argument", f"There is no such tool; {suggestion(name[:64], list(tools))}")
 
 
@@ -69,7 +73,8 @@ def _audit_entry(call: Call, name: str, args: Arguments | None, result: Result |
         "outcome": (body.get("error") or body.get("observed") or "ok") if result else "cancelled",
         "verification": body.get("verification", {}).get("state"),
         "may_have_sent": (body.get("may_have_sent") if result else call.may_have_sent) or None,
-        "changes": {key: len(value) if isinstance(value, list) else 1 for key, value in changes.items()} or None,
+        "changes": {key: len(value) if isinstance(value, list) else 1 for key, value in changes.items()}
+        or None,
     }
     return {key: value for key, value in entry.items() if value is not None}
 
@@ -86,7 +91,9 @@ async def dispatch(call: Call, name: str, given: dict[str, Any], in_turn: bool =
             found = await _run(call, tool, args, in_turn)
         result = found if isinstance(found, Result) else Result(found)
     except TimeoutError:
-        late = CuctlError("deadline_exceeded", "The call ran out of time. Look at the screen, then do less at once.")
+        late = CuctlError(
+            "deadline_exceeded", "The call ran out of time. Look at the screen, then do less at once."
+        )
         result = acting.refusal(call, late)
     except Exception as error:
         result = acting.refusal(call, unexpected(error))

@@ -36,7 +36,10 @@ class Hub:
     @contextlib.asynccontextmanager
     async def running(self) -> AsyncIterator["Hub"]:
         async with self.pool.running(), asyncio.TaskGroup() as tasks:
-            chores = [tasks.create_task(self.audit.write_forever()), tasks.create_task(self._mind_lease(tasks))]
+            chores = [
+                tasks.create_task(self.audit.write_forever()),
+                tasks.create_task(self._mind_lease(tasks)),
+            ]
             yield self
             # Calls that were cancelled are still letting go; leaving now would look like a crash.
             await self.pool.drained("input")
@@ -73,7 +76,11 @@ class Hub:
             "supervisor": {"pid": os.getpid(), "clients": len(self.sessions)},
             "desk": self.instance.desk,
             "workers": {
-                each.name: {"pid": each.process and each.process.pid, "restarts": each.restarts, "error": each.failure}
+                each.name: {
+                    "pid": each.process and each.process.pid,
+                    "restarts": each.restarts,
+                    "error": each.failure,
+                }
                 for each in workers
             },
             "compositor": compositor,

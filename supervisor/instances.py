@@ -51,7 +51,9 @@ class Instance:
 
             found["WAYLAND_DISPLAY"] = parts[1]
             niri = environment_of(int(parts[2]))
-            found = {name: niri[name] for name in (*OWNER_VARIABLES, "DBUS_SESSION_BUS_ADDRESS") if name in niri} | found
+            found = {
+                name: niri[name] for name in (*OWNER_VARIABLES, "DBUS_SESSION_BUS_ADDRESS") if name in niri
+            } | found
         if os.path.exists(bus := f"{self.directory}/bus"):
             found.setdefault("DBUS_SESSION_BUS_ADDRESS", f"unix:path={bus}")
         return found

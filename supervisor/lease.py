@@ -28,7 +28,9 @@ def holder_on_file(runtime: Runtime) -> dict[str, Any] | None:
 def held(holder: dict[str, Any] | None) -> CuctlError:
     who = {key: value for key, value in (holder or {}).items() if key != "supervisor"}
     name = f"{who['client']} (pid {who['pid']}, started {who['started']})" if who else "Another client"
-    return CuctlError("lease_held", f"{name} has the desktop. You can still look; try again later.", holder=who)
+    return CuctlError(
+        "lease_held", f"{name} has the desktop. You can still look; try again later.", holder=who
+    )
 
 
 class LeaseFile:

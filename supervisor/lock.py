@@ -56,7 +56,9 @@ class Lock:
         with contextlib.suppress(psutil.Error):
             sets_hint = "--session" in psutil.Process(desktop.pid).cmdline()
         locked = (shell or {}).get("locked")
-        state = decide(logind, sets_hint, locked if isinstance(locked, bool) else None, focus.window is not None)
+        state = decide(
+            logind, sets_hint, locked if isinstance(locked, bool) else None, focus.window is not None
+        )
         return Reading(state, taken)
 
     async def _locked_hint(self, niri: int) -> bool | None:
@@ -64,7 +66,9 @@ class Lock:
             async with asyncio.timeout(SOURCE_S):
                 connection, session = await self._find_session(niri)
                 get = "org.freedesktop.DBus.Properties.Get"
-                hint = await bus.call(connection, LOGIND, session, get, "ss", f"{LOGIND}.Session", "LockedHint")
+                hint = await bus.call(
+                    connection, LOGIND, session, get, "ss", f"{LOGIND}.Session", "LockedHint"
+                )
                 return bool(hint.value)
         return None
 

@@ -159,7 +159,9 @@ async def _explain(fd: int, policy: PolicyFile, why: str) -> None:
     async def refuse(name: str, given: dict[str, Any]) -> Result:
         return Result(CuctlError("niri_unavailable", why).as_result(), error=True)
 
-    await Conversation(Session(pid, bool(greeting.get("observe"))), policy, refuse, streams[1]).run(streams[0])
+    await Conversation(Session(pid, bool(greeting.get("observe"))), policy, refuse, streams[1]).run(
+        streams[0]
+    )
 
 
 def _prepare() -> PolicyFile:

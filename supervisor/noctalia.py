@@ -31,7 +31,9 @@ async def ask(command: str, timeout: float = 2.0) -> str:
                 writer.write_eof()
                 reply = (await reader.read()).decode(errors="replace").strip()
     except OSError:
-        raise CuctlError("noctalia_unavailable", "Noctalia does not answer. Go on without its panels.") from None
+        raise CuctlError(
+            "noctalia_unavailable", "Noctalia does not answer. Go on without its panels."
+        ) from None
     if reply.startswith("error:"):
         raise CuctlError("upstream_error", f"Noctalia refused: {json.dumps(reply[:300])}")
     return reply

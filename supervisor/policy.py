@@ -66,7 +66,9 @@ class Policy(_Table):
 
     def denies(self, app_id: str) -> bool:
         """The owner's own deny list has no exceptions."""
-        return matches(app_id, self.deny_app_ids) or (matches(app_id, DENIED_APP_IDS) and not self.excepts(app_id))
+        return matches(app_id, self.deny_app_ids) or (
+            matches(app_id, DENIED_APP_IDS) and not self.excepts(app_id)
+        )
 
 
 class PolicyError(ValueError):
@@ -99,7 +101,9 @@ def _fix(problem: Any) -> str:
         case "extra_forbidden" if in_preset and key in Policy.model_fields:
             return f"{key} stands inside a preset; move it above the first [[preset]]"
         case "extra_forbidden":
-            return f"unknown key {key}; {suggestion(key, list((Preset if in_preset else Policy).model_fields))}"
+            return (
+                f"unknown key {key}; {suggestion(key, list((Preset if in_preset else Policy).model_fields))}"
+            )
         case "missing":
             return f"this preset needs {key}"
         case "list_type" if key == "preset":

@@ -43,8 +43,13 @@ def opened_argument(preset: Preset, target: str) -> str:
     scheme = "file" if is_path else target.partition(":")[0].lower()
     if scheme not in [each.lower() for each in preset.opens]:
         allowed = ", ".join(preset.opens) or "nothing"
-        raise CuctlError("invalid_argument", f"This preset opens {allowed}. The owner can add to its `opens`.")
-    if scheme == "file" and not Path(target if is_path else unquote(urlsplit(target).path)).expanduser().parent.is_dir():
+        raise CuctlError(
+            "invalid_argument", f"This preset opens {allowed}. The owner can add to its `opens`."
+        )
+    if (
+        scheme == "file"
+        and not Path(target if is_path else unquote(urlsplit(target).path)).expanduser().parent.is_dir()
+    ):
         raise CuctlError("invalid_argument", "The folder of that file does not exist. Check the path.")
     return os.path.expanduser(target)
 
@@ -53,11 +58,16 @@ def _own_profile(argv: list[str], desk: str) -> list[str]:
     """With the owner's profile, a browser would hand over to the one on their screen."""
     names, profile = _names(argv), f"{desk}/profile-{os.path.basename(argv[0])}"
     given = {each.lstrip("-").partition("=")[0] for each in argv[1:]}
-    if any(matches(name, ("chrom*", "google-chrome*", "brave*", "vivaldi*", "microsoft-edge*")) for name in names):
+    if any(
+        matches(name, ("chrom*", "google-chrome*", "brave*", "vivaldi*", "microsoft-edge*")) for name in names
+    ):
         flags = ["--ozone-platform=wayland", "--force-renderer-accessibility", "--no-first-run"]
         flags += ["--password-store=basic", *(["--no-sandbox"] if os.geteuid() == 0 else [])]
         return flags + ([] if "user-data-dir" in given else [f"--user-data-dir={profile}"])
-    if any(matches(name, ("firefox*", "librewolf", "zen", "zen-browser")) for name in names) and "profile" not in given:
+    if (
+        any(matches(name, ("firefox*", "librewolf", "zen", "zen-browser")) for name in names)
+        and "profile" not in given
+    ):
         os.makedirs(profile, exist_ok=True)
         return ["--profile", profile]
     if names & {"soffice", "libreoffice"} and not any("UserInstallation" in each for each in argv):

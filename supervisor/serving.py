@@ -49,7 +49,9 @@ def _content(result: Result) -> types.CallToolResult:
 
 
 class Conversation:
-    def __init__(self, session: Session, policy: PolicyFile, perform: Perform, writer: asyncio.StreamWriter) -> None:
+    def __init__(
+        self, session: Session, policy: PolicyFile, perform: Perform, writer: asyncio.StreamWriter
+    ) -> None:
         self._session = session
         self._policy = policy
         self._perform = perform
@@ -79,7 +81,9 @@ class Conversation:
         began = time.monotonic()
         try:
             while not (await asyncio.wait([call], timeout=PROGRESS_S))[0]:
-                await context.session.report_progress(round(time.monotonic() - began, 1), None, "seconds so far")
+                await context.session.report_progress(
+                    round(time.monotonic() - began, 1), None, "seconds so far"
+                )
             return _content(call.result())
         finally:
             call.cancel()
@@ -111,7 +115,9 @@ class Conversation:
     async def _write(self, outgoing: MemoryObjectReceiveStream[SessionMessage]) -> None:
         async with outgoing:
             async for each in outgoing:
-                self._writer.write(each.message.model_dump_json(by_alias=True, exclude_unset=True).encode() + b"\n")
+                self._writer.write(
+                    each.message.model_dump_json(by_alias=True, exclude_unset=True).encode() + b"\n"
+                )
                 try:
                     await asyncio.wait_for(self._writer.drain(), UNREAD_S)
                 except OSError:

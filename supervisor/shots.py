@@ -40,12 +40,16 @@ class Screenshot:
         """The pixel's centre."""
         if not (0 <= pixel.x < self.size[0] and 0 <= pixel.y < self.size[1]):
             width, height = self.size
-            raise CuctlError("invalid_argument", f"That pixel is outside {self.ref}, which is {width}x{height}.")
+            raise CuctlError(
+                "invalid_argument", f"That pixel is outside {self.ref}, which is {width}x{height}."
+            )
         return OutputPoint(*self.part(Rect(*pixel, 1, 1)).centre)
 
     def part(self, pixels: Rect) -> Rect:
         across, down = self.area.width / self.size[0], self.area.height / self.size[1]
-        return Rect(pixels.x * across, pixels.y * down, pixels.width * across, pixels.height * down).moved(*self.area[:2])
+        return Rect(pixels.x * across, pixels.y * down, pixels.width * across, pixels.height * down).moved(
+            *self.area[:2]
+        )
 
 
 class Album:
@@ -78,7 +82,9 @@ def is_screenshot_ref(call: Call, ref: str) -> bool:
 
 def focused_output(desktop: Desktop) -> Output:
     space = desktop.focused_workspace
-    if found := desktop.outputs.get((space and space.output) or "") or next(iter(desktop.outputs.values()), None):
+    if found := desktop.outputs.get((space and space.output) or "") or next(
+        iter(desktop.outputs.values()), None
+    ):
         return found
     raise CuctlError("unsupported", "No monitor is on. Ask the owner to turn one on.")
 
@@ -95,7 +101,8 @@ def to_hide(desktop: Desktop, output: str, policy: Policy) -> tuple[list[int], b
     # A window that is being dragged is on no workspace.
     adrift = any(desktop.workspace_of(each) is None for each in denied)
     prompt = any(
-        layer.output == output and layer.keyboard != "None" and policy.denies(layer.namespace) for layer in desktop.layers
+        layer.output == output and layer.keyboard != "None" and policy.denies(layer.namespace)
+        for layer in desktop.layers
     )
     # niri's window switcher previews windows from everywhere. All that shows of it is that focus has left.
     space = desktop.focused_workspace

@@ -38,7 +38,11 @@ def record(name: str) -> dict[str, Any] | None:
 
 
 def start(
-    name: str, compositor: str | None = None, size: str = "1920x1080", config: str | None = None, ends_with: int | None = None
+    name: str,
+    compositor: str | None = None,
+    size: str = "1920x1080",
+    config: str | None = None,
+    ends_with: int | None = None,
 ) -> Instance:
     """A desk of that name that runs already, or is starting, is returned as it is. `ends_with` is a pid."""
     directory = _directory(name)
@@ -58,7 +62,9 @@ def start(
     try:
         fcntl.flock(turn, fcntl.LOCK_EX)
         if not instances.desk_runs(name):
-            _launch(directory, compositor, size, os.path.abspath(config) if config else "", str(ends_with or ""))
+            _launch(
+                directory, compositor, size, os.path.abspath(config) if config else "", str(ends_with or "")
+            )
     finally:
         os.close(turn)
     return instances.find(name)

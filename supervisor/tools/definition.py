@@ -35,11 +35,15 @@ class Tool:
 TOOLS: dict[str, Tool] = {}
 
 
-def tool(title: str, kind: Kind, listed: Callable[[Any], bool] = lambda _: True) -> Callable[[Function], Function]:
+def tool(
+    title: str, kind: Kind, listed: Callable[[Any], bool] = lambda _: True
+) -> Callable[[Function], Function]:
     def register(function: Function) -> Function:
         description = " ".join((inspect.getdoc(function) or "").split())
         arguments = typing.get_type_hints(function)["args"]
-        TOOLS[function.__name__] = Tool(function.__name__, title, description, kind, arguments, function, listed)
+        TOOLS[function.__name__] = Tool(
+            function.__name__, title, description, kind, arguments, function, listed
+        )
         return function
 
     return register

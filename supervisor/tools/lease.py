@@ -17,13 +17,16 @@ async def _take(call: Call) -> None:
     lease = call.hub.lease
     tenure = lease.take(call.session)
     try:
+        # It must be watching before anything is copied under this lease.
+        with contextlib.suppress(CuctlError):
+            await call.hub.pool.ready("clipboard")
         # On a desk there is nobody to ask, and nothing of the owner's to take.
         if call.policy.confirm_lease and not call.hub.instance.desk:
             async with watched(call, leased=False):
                 await confirm(call.session)
             call.desktop, call.reading = await gate.admit(call.hub, None)
-            if lease.tenure is not tenure:
-                raise CuctlError("lease_declined", "The lease was taken back meanwhile. Ask the owner.")
+        if lease.tenure is not tenure:
+            raise CuctlError("lease_declined", "The lease was taken back meanwhile. Ask the owner.")
     except BaseException:
         lease.end(call.session, "was not granted")
         raise

@@ -37,7 +37,9 @@ _LAYOUT = """
     CloseWindow
 """
 ALLOWED = frozenset(_LAYOUT.split()) | {
-    f"{verb}Monitor{side}" for verb in ("Focus", "MoveWindowTo", "MoveColumnTo", "MoveWorkspaceTo") for side in _SIDES
+    f"{verb}Monitor{side}"
+    for verb in ("Focus", "MoveWindowTo", "MoveColumnTo", "MoveWorkspaceTo")
+    for side in _SIDES
 }
 
 
@@ -58,7 +60,9 @@ class NiriArguments(ActionArguments):
         return next(iter(self.action))
 
     def for_audit(self, call: Call) -> dict[str, Any]:
-        return super().for_audit(call) | {"action": self.name if self.name in ALLOWED else {"length": len(self.name)}}
+        return super().for_audit(call) | {
+            "action": self.name if self.name in ALLOWED else {"length": len(self.name)}
+        }
 
 
 @tool("niri action", "act")
@@ -87,6 +91,7 @@ async def niri_action(call: Call, args: NiriArguments) -> Outcome:
         raise CuctlError(
             "invalid_argument", "niri cannot read that action. Check its fields against this tool's examples."
         ) from None
-    changed = await call.until(lambda now: describe.changes(before, now, call.policy.denies), EFFECT_S)
+    # Without titles, which change by themselves.
+    changed = await call.until(lambda now: describe.changes(before, now, withheld=lambda _: True), EFFECT_S)
     # Scrolling the view changes nothing that niri reports.
     return Outcome("changed" if changed else "sent")

@@ -43,7 +43,9 @@ class ScreenshotArguments(Arguments):
 def _destination(call: Call, wanted: str) -> Path:
     folder = (Path.home() / os.path.expanduser(call.policy.capture_dir)).resolve()
     if "\0" in wanted or len(os.fsencode(os.path.basename(wanted))) > 255:
-        raise CuctlError("invalid_argument", "save_path is not a possible file name. Choose a plain, short one.")
+        raise CuctlError(
+            "invalid_argument", "save_path is not a possible file name. Choose a plain, short one."
+        )
     path = folder / os.path.expanduser(wanted)
     if not path.resolve().is_relative_to(folder) or path.suffix.lower() != ".png":
         raise CuctlError("invalid_argument", f"save_path must be a .png inside {folder}, such as shot.png.")
@@ -58,7 +60,9 @@ def _save(path: Path, data: bytes) -> None:
         with open(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
             file.write(data)
     except OSError as error:
-        raise CuctlError("upstream_error", f"The file was not saved: {error.strerror}. Try another name.") from None
+        raise CuctlError(
+            "upstream_error", f"The file was not saved: {error.strerror}. Try another name."
+        ) from None
 
 
 def _off_screen(window: Window) -> CuctlError:
@@ -71,7 +75,9 @@ def _subject(call: Call, args: ScreenshotArguments) -> tuple[Output, Rect | None
         source = call.session.state(shots.Album).get(args.screenshot_ref)
         pixels = Rect(**args.region.model_dump()).overlap(Rect(0, 0, *source.size))
         if pixels is None:
-            raise CuctlError("invalid_argument", f"region is outside {source.ref}: {source.size[0]}x{source.size[1]}.")
+            raise CuctlError(
+                "invalid_argument", f"region is outside {source.ref}: {source.size[0]}x{source.size[1]}."
+            )
         return source.output, source.part(pixels), None
     if args.window:
         window = call.window(args.window)

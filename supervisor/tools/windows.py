@@ -46,7 +46,9 @@ async def launch(call: Call, args: LaunchArguments) -> Outcome:
         raise CuctlError("upstream_error", f"{argv[0]} is not installed. Ask the owner to fix the preset.")
 
     def its_windows(desktop: Desktop) -> dict[int, Window]:
-        return {number: each for number, each in desktop.windows.items() if matches(each.app_id, [preset.app_id])}
+        return {
+            number: each for number, each in desktop.windows.items() if matches(each.app_id, [preset.app_id])
+        }
 
     before, earlier = its_windows(call.desktop), call.desktop.windows
     if args.reuse and before and args.open is None:
@@ -99,7 +101,9 @@ def _workspace(desktop: Desktop, wanted: str) -> Workspace:
     ]
     if not found:
         known = [describe.workspace_label(desktop, space) for space in spaces]
-        raise CuctlError("invalid_argument", "There is no such workspace. Pass one of these.", workspaces=known)
+        raise CuctlError(
+            "invalid_argument", "There is no such workspace. Pass one of these.", workspaces=known
+        )
     return found[0]
 
 
@@ -112,9 +116,13 @@ async def focus(call: Call, args: FocusArguments) -> Outcome:
     # With auto-back-and-forth, focusing the current workspace would leave it.
     if not space.focused:
         await call.send(FocusWorkspace(id=space.id))
-    there = await call.until(lambda now: now.focused_workspace and now.focused_workspace.id == space.id, FOCUS_S)
+    there = await call.until(
+        lambda now: now.focused_workspace and now.focused_workspace.id == space.id, FOCUS_S
+    )
     actual = describe.workspace_label(call.desktop, call.desktop.focused_workspace)
-    return Outcome("focused" if there else "timeout", read_back("workspace", actual, bool(there)), not space.focused)
+    return Outcome(
+        "focused" if there else "timeout", read_back("workspace", actual, bool(there)), not space.focused
+    )
 
 
 class WindowArguments(ActionArguments):
@@ -130,10 +138,14 @@ async def close_window(call: Call, args: WindowArguments) -> Outcome:
     await call.send(CloseWindow(id=window.id))
 
     def answered(desktop: Desktop) -> bool:
-        asks = any(each.pid == window.pid and number not in before for number, each in desktop.windows.items())
+        asks = any(
+            each.pid == window.pid and number not in before for number, each in desktop.windows.items()
+        )
         return window.id not in desktop.windows or asks
 
     await call.until(answered, CLOSE_S)
     if window.id not in call.desktop.windows:
         return Outcome("closed", read_back("open", False, True))
-    return Outcome("pending", window=window, extra={"detail": "The window is still open. It may be asking to save."})
+    return Outcome(
+        "pending", window=window, extra={"detail": "The window is still open. It may be asking to save."}
+    )

@@ -38,13 +38,19 @@ style.load_from_data(f"window {{ background: {colour}; }}".encode())
 window = Gtk.Window(title=title, decorated=False, default_width=400, default_height=300)
 window.get_style_context().add_provider(style, Gtk.STYLE_PROVIDER_PRIORITY_USER)
 area = Gtk.DrawingArea()
-area.add_events(Gdk.EventMask.ALL_EVENTS_MASK & ~Gdk.EventMask.SMOOTH_SCROLL_MASK & ~Gdk.EventMask.POINTER_MOTION_HINT_MASK)
+area.add_events(
+    Gdk.EventMask.ALL_EVENTS_MASK
+    & ~Gdk.EventMask.SMOOTH_SCROLL_MASK
+    & ~Gdk.EventMask.POINTER_MOTION_HINT_MASK
+)
 window.add(area)
 area.connect("button-press-event", button, "press")
 area.connect("button-release-event", button, "release")
 area.connect("motion-notify-event", lambda _, event: log("motion", None, [event.x, event.y], event))
 area.connect("enter-notify-event", lambda _, event: log("motion", None, [event.x, event.y], event))
-area.connect("scroll-event", lambda _, event: log("scroll", event.direction.value_nick, [event.x, event.y], event))
+area.connect(
+    "scroll-event", lambda _, event: log("scroll", event.direction.value_nick, [event.x, event.y], event)
+)
 area.connect("size-allocate", lambda _, box: log("size", None, [box.width, box.height]))
 window.connect("key-press-event", key, "key_down")
 window.connect("key-release-event", key, "key_up")

@@ -1,9 +1,9 @@
 """A desk with a policy and an audit log of its own, for tests and benchmarks.
 
-    with Rig("niri") as rig:
-        probe = rig.probe()
-        agent = rig.agent()
-        agent.call("acquire_desktop")
+with Rig("niri") as rig:
+    probe = rig.probe()
+    agent = rig.agent()
+    agent.call("acquire_desktop")
 """
 
 import contextlib
@@ -42,7 +42,11 @@ def wait_until(condition, timeout=30):
 def scratch_environment(home):
     """Nothing in it leads to the session, the files or the system bus of whoever runs the tests."""
     (home / "run").mkdir(mode=0o700)
-    kept = {name: value for name, value in outside_any_session().items() if not name.startswith(("XDG_", "CUCTL_"))}
+    kept = {
+        name: value
+        for name, value in outside_any_session().items()
+        if not name.startswith(("XDG_", "CUCTL_"))
+    }
     return kept | {
         "HOME": str(home),
         "XDG_RUNTIME_DIR": str(home / "run"),
@@ -114,7 +118,9 @@ class Rig:
         return self._stack.enter_context(context)
 
     def cuctl(self, *words, input="", check=True):
-        done = subprocess.run([CUCTL, *words], env=self.env, input=input, capture_output=True, text=True, timeout=90)
+        done = subprocess.run(
+            [CUCTL, *words], env=self.env, input=input, capture_output=True, text=True, timeout=90
+        )
         assert not (check and done.returncode), done.stderr
         return done
 
@@ -170,7 +176,9 @@ class Rig:
     def probe(self, app_id="probe", *options):
         """A window that logs all raw input (apps/probe.py). The result also has its `log`."""
         log = Log(self.home / f"{app_id}-{time.monotonic_ns()}.jsonl")
-        window = self.open([SYSTEM_PYTHON, "-B", str(APPS / "probe.py"), str(log.path), app_id, *options], app_id)
+        window = self.open(
+            [SYSTEM_PYTHON, "-B", str(APPS / "probe.py"), str(log.path), app_id, *options], app_id
+        )
         log.wait("ready")
         window.log = log
         return window

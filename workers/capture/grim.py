@@ -34,7 +34,9 @@ async def grab(output: str) -> np.ndarray:
                 grim.kill()
         if grim.returncode:
             reason = said.decode(errors="replace").strip()
-            raise CuctlError("upstream_error", f"grim failed ({reason}). {output} may be asleep; ask the owner.")
+            raise CuctlError(
+                "upstream_error", f"grim failed ({reason}). {output} may be asleep; ask the owner."
+            )
         data = mmap.mmap(file.fileno(), 0)
     header = re.match(rb"P6\s(\d+)\s(\d+)\s255\s", data[:32])
     assert header, "grim wrote no PPM"

@@ -28,7 +28,9 @@ async def main(link: Link) -> None:
 
     async def resembles(request: Resembles) -> Answer:
         output = request.desktop.outputs[request.output]
-        return Answer(yes=motion.resembles(request.blobs[0], await screen.frame(output), output, request.point))
+        return Answer(
+            yes=motion.resembles(request.blobs[0], await screen.frame(output), output, request.point)
+        )
 
     async def settle(request: Settle) -> Answer:
         output = request.desktop.outputs[request.output]

@@ -16,7 +16,13 @@ SAMPLE = 4  # pixels between those that a thumbnail keeps
 
 def _changed_cells(changed: np.ndarray, cell: int) -> np.ndarray:
     rows, columns = (edge // cell for edge in changed.shape)
-    return changed[: rows * cell, : columns * cell].reshape(rows, cell, -1).any(1).reshape(rows, columns, cell).any(2)
+    return (
+        changed[: rows * cell, : columns * cell]
+        .reshape(rows, cell, -1)
+        .any(1)
+        .reshape(rows, columns, cell)
+        .any(2)
+    )
 
 
 def _differs(one: np.ndarray, other: np.ndarray) -> np.ndarray:
@@ -39,7 +45,9 @@ def still(before: np.ndarray, after: np.ndarray, scale: float) -> bool:
 
 def _samples(frame: np.ndarray, output: Output) -> np.ndarray:
     """At fractional scales grim's frame can be a pixel short of the real one."""
-    rows, columns = (int(edge * output.scale) // SAMPLE - 1 for edge in (output.area.height, output.area.width))
+    rows, columns = (
+        int(edge * output.scale) // SAMPLE - 1 for edge in (output.area.height, output.area.width)
+    )
     return frame[::SAMPLE, ::SAMPLE, 1][:rows, :columns]
 
 
@@ -55,5 +63,7 @@ def resembles(then: bytes, frame: np.ndarray, output: Output, point: OutputPoint
     cell = math.ceil(CELL * output.scale / SAMPLE)
     changed = _changed_cells(_differs(np.frombuffer(then, np.uint8).reshape(now.shape), now), cell)
     column, row = (int(edge * output.scale / SAMPLE / cell) for edge in point)
-    near = changed[max(row - NEAR_CELLS, 0) : row + NEAR_CELLS + 1, max(column - NEAR_CELLS, 0) : column + NEAR_CELLS + 1]
+    near = changed[
+        max(row - NEAR_CELLS, 0) : row + NEAR_CELLS + 1, max(column - NEAR_CELLS, 0) : column + NEAR_CELLS + 1
+    ]
     return bool(changed.mean(axis=0).max() < 0.5 and changed.mean() < 0.1 and near.mean() < 0.5)

@@ -54,7 +54,8 @@ class Screencopy:
                             raise TimeoutError
         except TimeoutError:
             raise CuctlError(
-                "deadline_exceeded", f"{output.name} gave no frame; it may be asleep. Ask the owner to wake it."
+                "deadline_exceeded",
+                f"{output.name} gave no frame; it may be asleep. Ask the owner to wake it.",
             ) from None
         finally:
             frame.destroy()
@@ -71,4 +72,6 @@ class Screencopy:
             pool = self._shm.create_pool(file.fileno(), stride * height)
         buffer = pool.create_buffer(0, width, height, stride, kind)
         pool.destroy()
-        return buffer, np.frombuffer(memory, np.uint8).reshape(height, stride // 4, 4)[:, :width, CHANNELS[kind]]
+        return buffer, np.frombuffer(memory, np.uint8).reshape(height, stride // 4, 4)[
+            :, :width, CHANNELS[kind]
+        ]

@@ -52,7 +52,9 @@ async def shoot(request: Shoot) -> Shot:
     window = scene.placed.get(request.window) if scene and request.window is not None else None
     pixels, area = _part(frame, request.area or (request.crop and window) or output.area, output.scale)
     if not pixels.size:
-        raise CuctlError("element_unmappable", "That is off the screen. Focus its window to bring it into view.")
+        raise CuctlError(
+            "element_unmappable", "That is off the screen. Focus its window to bring it into view."
+        )
     marks = {}
     if window:
         for label, box in request.marks.items():

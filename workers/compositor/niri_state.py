@@ -114,7 +114,9 @@ class NiriState:
                         space.active = space.id == number
                     if focused:
                         space.focused = space.id == number
-            case {"WorkspaceActiveWindowChanged": {"workspace_id": number} as raw} if number in self.workspaces:
+            case {"WorkspaceActiveWindowChanged": {"workspace_id": number} as raw} if (
+                number in self.workspaces
+            ):
                 self.workspaces[number].active_window = raw.get("active_window_id")
             case {"OverviewOpenedOrClosed": {"is_open": is_open}}:
                 self.overview = is_open

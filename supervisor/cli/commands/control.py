@@ -30,7 +30,8 @@ def resume(*, desk: Desk = None) -> None:
     for instance in targets:
         if os.path.lexists(instance.runtime.marker):
             raise CuctlError(
-                "recovery_required", f"Input may still be held. Run `cuctl recover{desk_flag(instance)}` first."
+                "recovery_required",
+                f"Input may still be held. Run `cuctl recover{desk_flag(instance)}` first.",
             )
     for instance in targets:
         with contextlib.suppress(FileNotFoundError):
@@ -46,7 +47,9 @@ def read_status(instance: instances.Instance) -> dict[str, Any]:
             try:
                 return connecting.greet(connection, "status")
             except TimeoutError:
-                raise CuctlError("supervisor_lost", "The supervisor does not answer. `cuctl stop` still works.") from None
+                raise CuctlError(
+                    "supervisor_lost", "The supervisor does not answer. `cuctl stop` still works."
+                ) from None
     from ....protocol import marker
     from ...lease import Lease
 
@@ -61,7 +64,11 @@ def read_status(instance: instances.Instance) -> dict[str, Any]:
 def _rows(state: dict[str, Any], flag: str) -> dict[str, str | None]:
     lease, policy, audit = state["lease"], state.get("policy", {}), state.get("audit", {})
     workers = [
-        f"{name} ({each['error']})" if "error" in each else f"{name} ({each['restarts']} restarts)" if each["restarts"] else name
+        f"{name} ({each['error']})"
+        if "error" in each
+        else f"{name} ({each['restarts']} restarts)"
+        if each["restarts"]
+        else name
         for name, each in state.get("workers", {}).items()
     ]
     agents = "may act"
@@ -71,7 +78,9 @@ def _rows(state: dict[str, Any], flag: str) -> dict[str, str | None]:
         agents = f"stopped; run `cuctl resume{flag}`"
     return {
         "compositor": " ".join(state["compositor"].values()),
-        "supervisor": f"pid {state['supervisor']['pid']}" if "supervisor" in state else "none yet; an agent starts it",
+        "supervisor": f"pid {state['supervisor']['pid']}"
+        if "supervisor" in state
+        else "none yet; an agent starts it",
         "workers": ", ".join(workers),
         "agents": agents,
         "lease": f"{lease['client']}, pid {lease['pid']}" if lease["held"] else "free",

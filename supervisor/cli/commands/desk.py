@@ -10,7 +10,9 @@ from ... import connecting, instances
 from ...desks import control
 from ..app import app
 
-desk = app.command(App(name="desk", help="Private headless desktops, where an agent works while you keep your screen."))
+desk = app.command(
+    App(name="desk", help="Private headless desktops, where an agent works while you keep your screen.")
+)
 
 
 @desk.command
@@ -34,14 +36,18 @@ def start(
         A config file for that compositor.
     """
     if instances.desk_runs(name):
-        raise CuctlError("invalid_argument", f"The desk {name} runs already. End it with `cuctl desk stop {name}`.")
+        raise CuctlError(
+            "invalid_argument", f"The desk {name} runs already. End it with `cuctl desk stop {name}`."
+        )
     instance = control.start(name, compositor, size, config)
     try:
         connecting.shared(instance).close()
     except BaseException:
         control.stop(name)
         raise
-    print(f"The desk {name} runs {instance.compositor} at {size}. Agents reach it with `cuctl serve --desk {name}`.")
+    print(
+        f"The desk {name} runs {instance.compositor} at {size}. Agents reach it with `cuctl serve --desk {name}`."
+    )
 
 
 @desk.command
@@ -61,7 +67,9 @@ def list_desks() -> None:
     """List the desks: name, compositor, size."""
     for name, instance in instances.desks().items():
         size = (control.record(name) or {}).get("size")
-        print(name, instance.compositor, size, *([] if instances.desk_runs(name) else ["(crashed)"]), sep="\t")
+        print(
+            name, instance.compositor, size, *([] if instances.desk_runs(name) else ["(crashed)"]), sep="\t"
+        )
 
 
 @desk.command

@@ -23,9 +23,13 @@ def release_held(instance: instances.Instance) -> None:
     """Let go of whatever an abandoned marker names. The marker stays."""
     command = [sys.executable, "-P", "-m", "cuctl.workers.guardian", instance.runtime.path]
     with contextlib.suppress(subprocess.TimeoutExpired):
-        if not subprocess.run(command, env=instance.environment(), capture_output=True, timeout=RELEASE_S).returncode:
+        if not subprocess.run(
+            command, env=instance.environment(), capture_output=True, timeout=RELEASE_S
+        ).returncode:
             return
-    raise CuctlError("niri_unavailable", "The compositor did not take the release. Try again once it answers.")
+    raise CuctlError(
+        "niri_unavailable", "The compositor did not take the release. Try again once it answers."
+    )
 
 
 def _agrees(question: str) -> bool:
@@ -53,7 +57,9 @@ def _take_lease(instance: instances.Instance) -> "LeaseFile":
                 time.sleep(0.02)
                 continue
             holder = holder_on_file(instance.runtime)
-            if not holder or not _agrees(f"Process {holder['supervisor'][0]} keeps the lease for {holder['client']}. End it?"):
+            if not holder or not _agrees(
+                f"Process {holder['supervisor'][0]} keeps the lease for {holder['client']}. End it?"
+            ):
                 raise
         Process(*holder["supervisor"]).kill()
         if (found := marker.read(instance.runtime)) and found.writer:
@@ -76,7 +82,12 @@ def recover(*, desk: Desk = None) -> None:
             while found.writer.alive():
                 time.sleep(0.01)
         release_held(instance)
-        if not _agrees("Every key and button is released. Check what the agent was doing. Is the desktop in order?"):
+        if not _agrees(
+            "Every key and button is released. Check what the agent was doing. Is the desktop in order?"
+        ):
             raise CuctlError("recovery_required", "Not recovered: agents stay blocked until you answer yes.")
         marker.clear(instance.runtime)
-    print("Recovered." + (" Agents are still stopped; run `cuctl resume`." if instance.runtime.stopped() else ""))
+    print(
+        "Recovered."
+        + (" Agents are still stopped; run `cuctl resume`." if instance.runtime.stopped() else "")
+    )
