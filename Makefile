@@ -1,0 +1,33 @@
+# `make demo` and `make test` each install what they lack: system packages, then a virtual environment.
+
+export PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test demo-packages test-packages clean
+.NOTPARALLEL:
+
+demo: demo-packages .venv/has-demo
+	$(BIN)/cuctl demo
+
+test: test-packages .venv/has-test
+	$(BIN)/ruff format --check .
+	$(BIN)/ruff check .
+	$(BIN)/basedpyright
+	$(BIN)/pytest
+
+demo-packages test-packages: %-packages:
+	@scripts/install-packages $*
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/has-demo: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable .
+	@touch $@
+
+.venv/has-test: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable '.[test]'
+	@touch $@ .venv/has-demo
+
+clean:
+	rm -rf .venv build dist *.egg-info cuctl-demo.png
