@@ -42,9 +42,6 @@ class Pasted(Message):
 
 
 class GiveBack(_Request[Pasted]):
-    """Answered once the clipboard is back. The keeper sees to that even if the request is cancelled.
+    """Answered once the clipboard is back. The keeper sees to that even if the request is cancelled."""
 
-    `pasted` is what the supervisor knows: True once the field shows the text, False if no key went out.
-    """
-
-    pasted: bool | None = None
+    shown: bool = False  # the field shows the text, so the app is done with the key

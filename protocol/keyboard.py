@@ -1,7 +1,9 @@
 """The keys we know, and the input worker's requests for typing."""
 
+from typing import ClassVar
+
 from .input import InputRequest, Modifier
-from .messages import Done, Model
+from .messages import Done, Message, Model
 
 # The evdev code, the keysym and the mask bit of each modifier's left key.
 MODIFIERS: dict[Modifier, tuple[int, str, int]] = {
@@ -24,6 +26,7 @@ NAMED_KEYS: dict[str, int] = {
 
 # The most characters in one `TypeText`, and so the most that are in flight when focus moves.
 BURST = 16
+COMMIT_BYTES = 4000  # what one Wayland message holds
 
 
 class Chord(Model):
@@ -49,3 +52,12 @@ class AwaitApp(InputRequest[Done]):
     """Answered once that process has read all the input that it was sent."""
 
     pid: int | None
+
+
+class Committed(Message):
+    sent: bool  # False: the seat has an input method, or the app takes no text from one
+
+
+class CommitText(InputRequest[Committed]):
+    capability: ClassVar[str | None] = "input_method"
+    text: str  # at most COMMIT_BYTES

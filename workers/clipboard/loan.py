@@ -59,7 +59,7 @@ class Loan:
         self._fetched_late = False  # since the key; Qt also fetches when the clipboard changes
         self._rested = 0.0
         self._closing = asyncio.Event()
-        self._pasted: bool | None = None
+        self._shown = False
         self.ended = asyncio.create_task(self._run())
 
     @property
@@ -69,9 +69,8 @@ class Loan:
     def begin_paste(self) -> None:
         self._key_sent = True
 
-    def close(self, pasted: bool | None = None) -> None:
-        if pasted is not None:
-            self._pasted = pasted
+    def close(self, shown: bool = False) -> None:
+        self._shown |= shown
         self._closing.set()
 
     async def _run(self) -> None:
@@ -90,14 +89,18 @@ class Loan:
 
     async def _outwait_app(self) -> None:
         app, busy_since = self._app, time.monotonic()
-        while self._pasted is None and self.stands and (app is None or app.process.alive()):
+        while not self._shown and self.stands and (app is None or app.process.alive()):
             if self._rested >= (FETCHED_S if self._fetched_late else IGNORED_S):
                 return
             await asyncio.sleep(TICK_S)
             if app and app.behind():
                 self._rested, busy_since = 0, time.monotonic()
-            elif not (app and app.working()) or time.monotonic() > busy_since + BUSY_S:
+            elif not (app and self._busy(app)) or time.monotonic() > busy_since + BUSY_S:
                 self._rested += TICK_S
+
+    def _busy(self, app: App) -> bool:
+        # Qt reads its socket on a thread of its own, even while its main loop hangs.
+        return app.working() or not (self._fetched_late or app.polling())
 
     def _asked(self, kind: str, pipe: int) -> None:
         """A clipboard manager's read says nothing about the app."""

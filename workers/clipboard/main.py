@@ -72,7 +72,7 @@ class Keeper:
     async def give_back(self, request: GiveBack) -> Pasted:
         if not (loan := self._loan):
             return Pasted(fetched=False, displaced=False)
-        loan.close(request.pasted)
+        loan.close(request.shown)
         await asyncio.shield(loan.ended)
         return Pasted(fetched=loan.fetched, displaced=loan.displaced)
 

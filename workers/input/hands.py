@@ -82,11 +82,19 @@ class Hands:
         self.devices.key(code, down)
         self.devices.connection.flush()
 
-    def tap(self, code: int) -> None:
-        """Not flushed: an app that got the press without its release could start to repeat it."""
-        for down in (True, False):
-            self._track(code, down, self._named.keys, self._keys)
-            self.devices.key(code, down)
+    def tap(self, strokes: list[tuple[int, int]]) -> None:
+        """Each is a key code and a modifier mask. All go in one write, so a stalled app repeats none."""
+        assert all(code in self._named.keys for code, _ in strokes), "the marker must name what goes down"
+        self.sending()
+        # The first mask is always sent: a focus change gives the app the owner's Caps Lock and layout group.
+        last = None
+        for code, mask in strokes:
+            if mask != last:
+                self.devices.modifiers(last := mask)
+            self.devices.key(code, True)
+            self.devices.key(code, False)
+        self._modifiers = self._modifiers or bool(last)
+        self.devices.connection.flush()
 
     def button(self, code: int, down: bool) -> None:
         self._track(code, down, self._named.buttons, self._buttons)

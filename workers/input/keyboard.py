@@ -38,12 +38,12 @@ class Keyboard:
         if any(slot.shifted for slot in slots):
             modifiers = [*modifiers, "shift"]
         async with hands.holding([*modifier_keys(modifiers), *(slot.code for slot in slots)]):
-            self._hold(modifiers)
+            mask = self._hold(modifiers)
             for slot in slots:
                 if request.hold_s:
                     hands.key(slot.code, True)
                 else:
-                    hands.tap(slot.code)
+                    hands.tap([(slot.code, mask)])
             await hands.pause(request.hold_s)
         self._sent = time.monotonic()
         return Done()
@@ -53,13 +53,7 @@ class Keyboard:
         self._prepare(request.window, request.text, request.ahead)
         slots = [self._layout[character] for character in request.text]
         async with hands.holding(slot.code for slot in slots):
-            # The first is always sent: a focus change gives the app the owner's Caps Lock and layout group.
-            shifted = None
-            for slot in slots:
-                if slot.shifted != shifted:
-                    shifted = slot.shifted
-                    hands.modifiers(SHIFT * shifted)
-                hands.tap(slot.code)
+            hands.tap([(slot.code, SHIFT * slot.shifted) for slot in slots])
         self._sent = time.monotonic()
         return Done()
 
@@ -82,12 +76,13 @@ class Keyboard:
         self._prepare(None, "")
         self._hold(modifiers)
 
-    def _hold(self, modifiers: list[Modifier]) -> None:
+    def _hold(self, modifiers: list[Modifier]) -> int:
         self._hands.modifiers(mask := 0)
         for name in dict.fromkeys(modifiers):
             code, _, bit = MODIFIERS[name]
             self._hands.key(code, True)
             self._hands.modifiers(mask := mask | bit)
+        return mask
 
     def _prepare(self, window: int | None, text: str, ahead: str = "", shortcut: bool = False) -> None:
         """Upload a keymap only if needed: each goes to every client, and fills a suspended one's socket.

@@ -6,6 +6,7 @@ from ...protocol.messages import Done
 from ..wayland.connection import Connection
 from ..wayland.devices import Devices
 from .hands import Hands
+from .input_method import InputMethod
 from .keyboard import Keyboard
 from .owner import Owner
 from .pointer import Pointer
@@ -15,6 +16,7 @@ async def main(link: Link) -> None:
     connection = await Connection.open()
     hands = Hands(link, Devices(connection))
     keyboard = Keyboard(hands)
+    input_method = InputMethod(link, hands)
     owner = Owner(link, connection)
     await connection.sync()
 
@@ -22,14 +24,9 @@ async def main(link: Link) -> None:
         await hands.released()
         return Done()
 
+    typing = [keyboard.press, keyboard.type, keyboard.await_app, input_method.commit]
+    able = {"pointer": True, "owner_activity": owner.watching, "input_method": input_method.usable}
     await link.serve(
-        [
-            await_release,
-            owner.stillness,
-            Pointer(hands, keyboard, owner).gesture,
-            keyboard.press,
-            keyboard.type,
-            keyboard.await_app,
-        ],
-        ["pointer", *(["owner_activity"] if owner.watching else [])],
+        [await_release, owner.stillness, Pointer(hands, keyboard, owner).gesture, *typing],
+        [name for name in able if able[name]],
     )

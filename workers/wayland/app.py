@@ -73,6 +73,14 @@ class App:
             return False
         return any(each.state() in "RD" for each in [self.process, *(Process.of(h.pid) for h in helpers)])
 
+    def polling(self) -> bool:
+        """Its main thread sleeps where event loops do, or the kernel does not say where."""
+        try:
+            place = Path(f"/proc/{self.process.pid}/wchan").read_text()
+        except OSError:
+            return True
+        return place == "0" or "poll" in place or "select" in place
+
     def may_hold(self, pipe: int) -> bool:
         """Whether it has the other end of our `pipe`, or keeps that from us."""
         try:

@@ -1,0 +1,60 @@
+"""Pressing keys and typing text."""
+
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from ..arguments import ActionArguments, Spelled
+from ..call import Call
+from ..keyboard import chords, enter_text
+from ..keyboard.focus import expected_window
+from ..keyboard.keys import Keys
+from ..keyboard.routes import Via
+from ..results import Outcome
+from .definition import tool
+
+MAX_KEYS = 200
+MAX_HOLD_MS = 10_000
+MAX_TOTAL_HOLD_MS = 45_000
+EXPECT = 'the window that must have focus (id or app id), or "none" for a panel'
+
+
+class KeyArguments(ActionArguments):
+    keys: Annotated[list[str], Spelled(lambda _, spelled: chords.may_be_logged(spelled))] = Field(
+        min_length=1, max_length=MAX_KEYS
+    )
+    expect: str = Field(min_length=1, description=EXPECT)
+    hold_ms: int = Field(0, ge=0, le=MAX_HOLD_MS)
+
+    @model_validator(mode="after")
+    def _ends_in_time(self) -> Self:
+        if self.hold_ms * len(self.keys) > MAX_TOTAL_HOLD_MS:
+            raise ValueError(f"hold_ms applies to each key, and may add up to {MAX_TOTAL_HOLD_MS} at most")
+        return self
+
+
+@tool("Press keys", "act")
+async def key(call: Call, args: KeyArguments) -> Outcome:
+    """Press keys or shortcuts in turn, such as ["ctrl+s", "Enter"]."""
+    sequence = chords.parse_all(args.keys)
+    keys = Keys(call, await expected_window(call, args.expect))
+    for count, chord in enumerate(sequence, 1):
+        await keys.ready(for_text=chords.gives_text(chord))
+        await keys.press(chord, args.hold_ms / 1000)
+        call.progress["pressed"] = count
+    return Outcome(window=keys.window)
+
+
+class TypeArguments(ActionArguments):
+    text: str
+    expect: str = Field(min_length=1, description=EXPECT)
+    replace: bool = Field(False, description="clear the field first")
+    submit: bool = Field(False, description="press Enter afterwards")
+    via: Via = "auto"
+
+
+@tool("Type text", "act")
+async def type_text(call: Call, args: TypeArguments) -> Outcome:
+    """Type any text into an element, or where the caret is, and read it back. Newlines and tabs stay text."""
+    window = await expected_window(call, args.expect)
+    return await enter_text(call, window, args.text, args.replace, args.submit, args.via)
