@@ -35,6 +35,7 @@ WORKERS = {
 # These start on first use.
 ON_DEMAND = {
     "clipboard": "cuctl.workers.clipboard.main:main",
+    "ocr": "cuctl.workers.ocr:main",
 }
 
 START_S = 15.0  # to say hello

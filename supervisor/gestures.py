@@ -1,0 +1,80 @@
+"""The pointer steps of a click, a scroll and a drag."""
+
+import itertools
+import math
+from typing import NamedTuple
+
+from ..protocol.compositor import Desktop, Output
+from ..protocol.geometry import LayoutPoint, OutputPoint, to_units
+from ..protocol.input import Button, Move, Pause, Step, Wheel
+
+BUTTONS = {"left": 0x110, "right": 0x111, "middle": 0x112, "back": 0x113, "forward": 0x114}
+STEP_S = 0.012
+MIN_STEPS = 8  # toolkits start a drag only after motion in steps
+GRIP_S = 0.05
+DROP_S = 0.1  # for the app under the pointer to accept what is offered
+CORNER = 2  # logical pixels; niri's hot corners are one
+
+
+class Spot(NamedTuple):
+    output: Output
+    point: OutputPoint
+
+    @property
+    def in_layout(self) -> LayoutPoint:
+        return LayoutPoint(self.output.rect.x + self.point.x, self.output.rect.y + self.point.y)
+
+
+def pointer_size(desktop: Desktop, output: Output) -> tuple[float, float]:
+    """What the compositor stretches absolute motion over. niri rounds up here, though its IPC rounds down."""
+    if desktop.compositor == "niri":
+        return math.ceil(output.area.width), math.ceil(output.area.height)
+    return output.rect.width, output.rect.height
+
+
+def move(desktop: Desktop, spot: Spot) -> Move:
+    size = pointer_size(desktop, spot.output)
+    return Move(output=spot.output.name, to=to_units(spot.point, size, spot.output.transform))
+
+
+def click(desktop: Desktop, spot: Spot, button: str, count: int) -> list[Step]:
+    code = BUTTONS[button]
+    return [move(desktop, spot), *[Button(code=code, down=True), Button(code=code, down=False)] * count]
+
+
+def scroll(desktop: Desktop, spot: Spot, across: int, down: int) -> list[Step]:
+    """Notch by notch: many apps count events, not distance."""
+    steps: list[Step] = [move(desktop, spot)]
+    for horizontal, notches in ((True, across), (False, down)):
+        steps += [Wheel(horizontal=horizontal, notches=1 if notches > 0 else -1), Pause(seconds=0.002)] * abs(notches)
+    return steps
+
+
+def _on_the_way(desktop: Desktop, point: LayoutPoint) -> Spot | None:
+    """None between outputs, and in their corners."""
+    for output in desktop.outputs.values():
+        if output.rect.contains(*point):
+            x, y = point.x - output.rect.x, point.y - output.rect.y
+            cornered = min(x, output.rect.width - x) < CORNER and min(y, output.rect.height - y) < CORNER
+            return None if cornered else Spot(output, OutputPoint(x, y))
+    return None
+
+
+def drag(desktop: Desktop, spots: list[Spot], button: str, seconds: float) -> list[Step]:
+    """Through each spot exactly, at an even speed."""
+    legs = list(itertools.pairwise(spots))
+    lengths = [math.dist(start.in_layout, end.in_layout) for start, end in legs]
+    total = max(MIN_STEPS, seconds / STEP_S)
+    route: list[Spot] = []
+    for (start, end), length in zip(legs, lengths, strict=True):
+        count = math.ceil(total * length / (sum(lengths) or 1))
+        (x, y), (to_x, to_y) = start.in_layout, end.in_layout
+        between = (LayoutPoint(x + (to_x - x) * n / count, y + (to_y - y) * n / count) for n in range(1, count))
+        route += [*filter(None, (_on_the_way(desktop, point) for point in between)), end]
+    code, pause = BUTTONS[button], Pause(seconds=seconds / len(route))
+    steps: list[Step] = [move(desktop, spots[0]), Button(code=code, down=True), Pause(seconds=GRIP_S)]
+    for spot in route:
+        steps += [move(desktop, spot), pause]
+    # A drop target that was only just entered answers on the next motion.
+    settle = [Pause(seconds=DROP_S), move(desktop, spots[-1]), Pause(seconds=DROP_S)]
+    return [*steps, *settle, Button(code=code, down=False)]
