@@ -29,6 +29,8 @@ class Shoot(_Request[Shot]):
     area: Rect | None = None
     window: int | None = None  # crop to it, and draw `marks`, if it can be placed
     crop: bool = True
+    alone: bool = False  # black out the windows that float over it
+    still: bool = False  # nothing is known to be moving
     marks: dict[str, Rect] = {}  # relative to the window
     hide: list[int] = []  # windows to black out
     hide_all: bool = False

@@ -28,9 +28,9 @@ async def read(call: Call, window: Window) -> list[list[Word]]:
     output = (await call.refresh()).output_showing(call.window(str(window.id)))
     shot = None
     if output:
-        await shots.settle(call, output)
+        still = await shots.settle(call, output)
         await call.refresh()
-        shot = await shots.shoot(call, output, window=window.id, alone=True, format="ppm")
+        shot = await shots.shoot(call, output, still, window=window.id, alone=True, format="ppm")
     if not (output and shot and shot.scene and (place := shot.scene.placed.get(window.id))):
         raise CuctlError(
             "not_accessible", "This app has no accessibility, and OCR needs it in plain view. Focus it first."

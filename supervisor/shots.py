@@ -112,8 +112,8 @@ def to_hide(desktop: Desktop, output: str, policy: Policy) -> tuple[list[int], b
     return [each.id for each in here], adrift or prompt or fading or bool(denied and switcher and not panel)
 
 
-async def shoot(call: Call, output: Output, **options: Any) -> Shot:
-    """The only way to an image: denied windows are black in it."""
+async def shoot(call: Call, output: Output, still: bool = False, **options: Any) -> Shot:
+    """The only way to an image: denied windows are black in it. `still`: the caller has seen the screen settle."""
     for attempt in range(TRIES):
         hide, hide_all = to_hide(call.desktop, output.name, call.policy)
         if hide or hide_all:
@@ -126,9 +126,8 @@ async def shoot(call: Call, output: Output, **options: Any) -> Shot:
         before, last = call.desktop, attempt == TRIES - 1
         if before.outputs.get(output.name) != output:
             break
-        shot = await call.ask(
-            Shoot(desktop=before, output=output.name, hide=hide, hide_all=hide_all or last, **options)
-        )
+        options["still"] = (still and not attempt) or time.monotonic() > before.moved_at + ANIMATION_S
+        shot = await call.ask(Shoot(desktop=before, output=output.name, hide=hide, hide_all=hide_all or last, **options))
         after = await call.refresh()
         call.reading = await gate.unlocked(call.hub, after, call.reading)
         moved = after.moved_at != before.moved_at or after.windows.keys() != before.windows.keys()
@@ -160,9 +159,9 @@ async def attach(call: Call, body: Json, images: list[Image], output: Output | N
     """Add a settled screenshot to a result. If there is none to be had, the result says why."""
     try:
         output = output or focused_output(call.desktop)
-        await settle(call, output)
+        still = await settle(call, output)
         await call.refresh()
-        about, image, _ = await take(call, output)
+        about, image, _ = await take(call, output, still=still)
         body.update(about)
         images.append(image)
     except CuctlError as error:

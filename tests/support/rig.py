@@ -20,6 +20,7 @@ from types import SimpleNamespace
 
 from anyio.from_thread import start_blocking_portal
 
+from cuctl.protocol.process import Process
 from cuctl.supervisor.instances import Instance, outside_any_session
 
 from .agent import CUCTL, Agent
@@ -117,9 +118,9 @@ class Rig:
     def enter(self, context):
         return self._stack.enter_context(context)
 
-    def cuctl(self, *words, input="", check=True):
+    def cuctl(self, *words, input="", check=True, env=None):
         done = subprocess.run(
-            [CUCTL, *words], env=self.env, input=input, capture_output=True, text=True, timeout=90
+            [CUCTL, *words], env=self.env | (env or {}), input=input, capture_output=True, text=True, timeout=90
         )
         assert not (check and done.returncode), done.stderr
         return done
@@ -137,6 +138,28 @@ class Rig:
         agent = Agent(self.portal, self.env | (env or {}), options, name, mode)
         self._stack.callback(agent.close)
         return agent
+
+    def host_agent(self, name="test", env=None):
+        """An agent to which this niri is its owner's own session, lock screen and all, and not a desk."""
+        return self.agent(name, (), self.host_env() | (env or {}))
+
+    def host_env(self):
+        """Leads to this niri through another runtime directory, and so to a supervisor of its own."""
+        run = self.home / "host"
+        if not run.exists():
+            run.mkdir(mode=0o700)
+            for name in (Path(self.instance.socket).name, self.desk_env["WAYLAND_DISPLAY"], "bus"):
+                (run / name).symlink_to(self.directory / name)
+            self._stack.callback(self._end_host, Instance(str(run / Path(self.instance.socket).name)))
+        return {"XDG_RUNTIME_DIR": str(run)}
+
+    def _end_host(self, instance):
+        for name in os.listdir(instance.runtime.path) if os.path.isdir(instance.runtime.path) else ():
+            if name.isdigit():
+                supervisor = Process.of(int(name))
+                supervisor.kill(signal.SIGTERM)
+                wait_until(lambda supervisor=supervisor: not supervisor.alive())
+        shutil.rmtree(instance.directory)
 
     def status(self):
         """Survives a supervisor that was just killed."""

@@ -16,13 +16,8 @@ SAMPLE = 4  # pixels between those that a thumbnail keeps
 
 def _changed_cells(changed: np.ndarray, cell: int) -> np.ndarray:
     rows, columns = (edge // cell for edge in changed.shape)
-    return (
-        changed[: rows * cell, : columns * cell]
-        .reshape(rows, cell, -1)
-        .any(1)
-        .reshape(rows, columns, cell)
-        .any(2)
-    )
+    bands = changed[: rows * cell, : columns * cell].reshape(rows, cell, -1).max(axis=1)
+    return bands.reshape(rows, columns, cell).max(axis=2)
 
 
 def _differs(one: np.ndarray, other: np.ndarray) -> np.ndarray:

@@ -26,6 +26,11 @@ def hidden_areas(request: Shoot, scene: Scene | None) -> list[Rect]:
             if number == request.desktop.focused and request.desktop.windows[number].cell:
                 area = Rect(area.x, 0, area.width, whole.height)
             areas.append(area.grown(MARGIN))
+    if request.alone and request.window in scene.placed:
+        beneath = [request.window, *scene.above.get(request.window, [])]
+        for number, area in (scene.unsure | scene.placed).items():
+            if request.desktop.windows[number].floating and number not in beneath:
+                areas.append(area)
     return areas
 
 
@@ -40,14 +45,19 @@ async def shoot(request: Shoot) -> Shot:
     output = request.desktop.outputs[request.output]
     frame = await grim.grab(output.name)
     scene = placing = None
+
+    def place() -> Scene:
+        found = locate(frame, request.desktop, output)
+        return found.settled() if request.still else found
+
     if request.hide or request.window is not None:
-        scene = locate(frame, request.desktop, output)
+        scene = place()
     thumbnail = motion.thumbnail(frame, output) if request.scene else b""
     if hidden := hidden_areas(request, scene):
         for area in hidden:
             _part(frame, area, output.scale)[0][:] = 0
     elif request.scene and scene is None:
-        placing = asyncio.get_running_loop().run_in_executor(None, locate, frame, request.desktop, output)
+        placing = asyncio.get_running_loop().run_in_executor(None, place)
 
     window = scene.placed.get(request.window) if scene and request.window is not None else None
     pixels, area = _part(frame, request.area or (request.crop and window) or output.area, output.scale)

@@ -1,6 +1,7 @@
 """niri's IPC: one line of JSON each way."""
 
 import json
+import time
 from typing import Any
 
 from ...protocol.compositor import Desktop
@@ -32,6 +33,7 @@ class Niri(Provider):
         """niri says `Handled` to an unknown id too, so only the desktop can tell what happened."""
         async with self._exchange() as streams:
             await _exchange(streams, {"Action": action})
+        self._state.moved_at = time.monotonic()  # scrolling the view has no event
 
     async def _follow(self, streams: Streams) -> None:
         await _exchange(streams, "EventStream")

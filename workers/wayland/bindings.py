@@ -6,7 +6,10 @@ from typing import Any
 from xml.etree import ElementTree
 
 from pywayland.protocol import wayland
-from pywayland.protocol_core import Argument, ArgumentType, Interface, Proxy
+from pywayland.protocol_core.argument import Argument
+from pywayland.protocol_core.interface import Interface
+from pywayland.protocol_core.proxy import Proxy
+from pywayland.scanner.argument import ArgumentType
 
 _TYPES = {
     "int": ArgumentType.Int,

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from pywayland import ffi
-from pywayland.client import Display
+from pywayland.client.display import Display
 
 from ...protocol.errors import CuctlError
 from .bindings import INTERFACES
@@ -64,7 +64,7 @@ class Connection:
         return self._fd
 
     def flush(self) -> None:
-        if self._display.flush() < 0 and ffi.errno == errno.EAGAIN:
+        if self._display.flush() < 0 and ffi.errno == errno.EAGAIN:  # pyright: ignore[reportAttributeAccessIssue]
             self._loop.add_writer(self._fd, self.flush)
         else:
             self._loop.remove_writer(self._fd)
