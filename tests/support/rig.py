@@ -118,6 +118,14 @@ class Rig:
     def enter(self, context):
         return self._stack.enter_context(context)
 
+    def freeze(self, pid):
+        """Until the scope ends, at the latest."""
+        process = Process.of(pid)
+        process.kill(signal.SIGSTOP)
+        self._stack.callback(process.kill, signal.SIGCONT)
+        wait_until(lambda: process.state() == "T")
+        return process
+
     def cuctl(self, *words, input="", check=True, env=None):
         done = subprocess.run(
             [CUCTL, *words], env=self.env | (env or {}), input=input, capture_output=True, text=True, timeout=90
