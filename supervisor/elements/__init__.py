@@ -1,0 +1,24 @@
+"""Windows as their apps describe them over AT-SPI: reading, naming and acting on elements."""
+
+from ...protocol.atspi import Field
+from .asking import NotAccessible
+from .targets import Element, ElementTarget, resolve, takes_text, wait_for_event
+from .touching import (
+    Mark,
+    activate,
+    boxes,
+    can_activate,
+    field_of,
+    focus_element,
+    focused_field,
+    read_field,
+    reveal,
+    verification,
+)
+from .watching import changes, listing, matches, quiet, window_text
+
+__all__ = [
+    "Element", "ElementTarget", "Field", "Mark", "NotAccessible", "activate", "boxes", "can_activate", "changes",
+    "field_of", "focus_element", "focused_field", "listing", "matches", "quiet", "read_field", "resolve", "reveal",
+    "takes_text", "verification", "wait_for_event", "window_text",
+]  # fmt: skip

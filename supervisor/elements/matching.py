@@ -1,0 +1,87 @@
+"""Which elements a name and a role mean."""
+
+import difflib
+from collections.abc import Callable, Sequence
+from enum import IntEnum
+
+from ...protocol.atspi import BUTTONS, ENTRIES, Node
+
+FAMILIES = {
+    "button": BUTTONS,
+    "entry": ENTRIES,
+    "menu_item": {"menu_item", "check_menu_item", "radio_menu_item", "menu"},
+    # What models call them, from ARIA.
+    "checkbox": {"check_box"},
+    "combobox": {"combo_box"},
+    "radio": {"radio_button"},
+    "tab": {"page_tab"},
+    "textbox": ENTRIES,
+}
+RANK = {"control": 0, "text": 1, "group": 2, "caption": 3}
+
+
+class Fit(IntEnum):
+    EXACT = 0
+    CASELESS = 1
+    PART = 2
+    NONE = 3
+
+
+def has_role(node: Node, role: str | None) -> bool:
+    if not role:
+        return True
+    role = role.strip().lower().replace(" ", "_").replace("-", "_")
+    typed = role in ("entry", "textbox") and "editable" in node.states
+    return typed or node.role == role or node.role in FAMILIES.get(role, ())
+
+
+def _bare(name: str) -> str:
+    """A label's colon is no part of its field's name."""
+    return " ".join(name.split()).removesuffix(":").rstrip()
+
+
+def _loose(name: str) -> str:
+    return _bare(name).casefold().replace("…", "...").removesuffix("...").rstrip()
+
+
+def fit(node: Node, name: str | None) -> Fit:
+    if name is None:
+        return Fit.EXACT
+    own = node.name or (node.role == "combo_box" and node.value) or ""
+    if _bare(own) == _bare(name):
+        return Fit.EXACT
+    wanted, own = _loose(name), _loose(own)
+    if not wanted:
+        return Fit.NONE
+    return Fit.CASELESS if wanted == own else Fit.PART if wanted in own else Fit.NONE
+
+
+def _holds(nodes: Sequence[Node], outer: int, inner: int) -> bool:
+    return all(nodes[at].depth > nodes[outer].depth for at in range(outer + 1, inner + 1))
+
+
+def best(
+    nodes: Sequence[Node], name: str | None, role: str | None, prefer: Callable[[Node], bool] | None = None
+) -> tuple[Fit, list[Node]]:
+    """Those that fit best, in reading order. A disabled one counts, so that a worse fit cannot stand in."""
+    ranked: dict[tuple[Fit, bool, int], list[int]] = {}
+    for at, node in enumerate(nodes):
+        if has_role(node, role) and (how := fit(node, name)) != Fit.NONE:
+            ranked.setdefault((how, not (prefer and prefer(node)), RANK[node.kind]), []).append(at)
+    if not ranked:
+        return Fit.NONE, []
+    found = ranked[key := min(ranked)]
+    # A row that is named after the link in it is the same thing twice.
+    twice = {
+        outer
+        for outer, inner in zip(found, found[1:], strict=False)
+        if nodes[outer].name == nodes[inner].name and _holds(nodes, outer, inner)
+    }
+    return key[0], [nodes[at] for at in found if at not in twice]
+
+
+def nearest(nodes: Sequence[Node], name: str, count: int = 5) -> list[Node]:
+    named = {
+        _loose(node.name): node for node in reversed(nodes[:3000]) if node.name and node.kind != "caption"
+    }
+    return [named[each] for each in difflib.get_close_matches(_loose(name)[:200], named, count, 0.4)]

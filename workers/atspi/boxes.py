@@ -1,0 +1,205 @@
+"""Where elements are, scrolling them into view, and making sure that a click there would reach them."""
+
+import asyncio
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ...protocol.errors import CuctlError
+from ...protocol.geometry import Rect
+from . import geometry, reading
+from . import vocabulary as v
+from .app import App, Obj
+from .frames import Frame
+from .walk import Item
+
+ANYWHERE = 6  # ScrollTo: as little as needed
+SETTLE_S = 0.7  # for a scroll, a resize or a browser's hit test to catch up
+MIN_EDGE = 3
+
+
+def _unmappable(why: str) -> CuctlError:
+    return CuctlError(
+        "element_unmappable", f"{why} Use `activate_element`, or click a pixel of a screenshot."
+    )
+
+
+async def _corner(frame: Frame) -> tuple[float, float] | None:
+    app, size = frame.app, frame.place.window.size
+    own = await app.box(frame.top.obj)
+    if own is None:
+        return None
+    level, inner = [frame.top.obj], []
+    for _ in range(3):
+        if found := geometry.origin(own, inner, size):
+            return found
+        level = [child for each in await asyncio.gather(*map(app.children, level)) for child in each][:60]
+        boxes = await asyncio.gather(*map(app.box, level))
+        states = await asyncio.gather(*map(app.states, level))
+        inner += [box for box, bits in zip(boxes, states, strict=True) if box and bits & v.SHOWING]
+    return geometry.origin(own, inner, size)
+
+
+@dataclass
+class Spot:
+    own: Rect  # the visible part, in the toolkit's coordinates
+    box: Rect  # the same in the window's
+    whole: bool  # its middle is in view
+
+
+class Survey:
+    """The boxes of one moment, each asked for once."""
+
+    def __init__(self, frame: Frame, corner: tuple[float, float]) -> None:
+        self.frame = frame
+        self.corner = corner
+        self._boxes: dict[Obj, asyncio.Task[Rect | None]] = {}
+
+    def box(self, item: Item) -> asyncio.Task[Rect | None]:
+        if item.obj not in self._boxes:
+            self._boxes[item.obj] = asyncio.create_task(self.frame.app.box(item.obj))
+        return self._boxes[item.obj]
+
+    async def _scale(self, item: Item) -> float | None:
+        if not (item.web and self.frame.app.quirks.physical_pages):
+            return 1
+        page = [each for each in (item, *item.above()) if each.web][-1]
+        own, holder = await self.box(page), page.parent and await self.box(page.parent)
+        return geometry.page_scale(own, holder, self.frame.place.scale) if own and holder else None
+
+    async def spot(self, item: Item) -> Spot | None:
+        if not (item.showing and placeable(self.frame.app, item)):
+            return None
+        full, scale = await self.box(item), await self._scale(item)
+        if full is None or scale is None:
+            return None
+        window = Rect(*self.corner, *self.frame.place.window.size)
+        own = geometry.overlap(full, Rect(*(edge * scale for edge in window)))
+        for each in item.above():
+            # A page's elements may overflow their parents; a toolkit's are cut off at theirs.
+            clips = each.role in v.SCROLLERS or not (each.web or each.role in v.CONTROLS | v.MENUS | v.ROWS)
+            if own and clips and each.popup == item.popup and (view := await self.box(each)):
+                own = geometry.overlap(own, view if each.web else Rect(*(edge * scale for edge in view)))
+        if own is None or (own.width < min(MIN_EDGE, full.width) or own.height < min(MIN_EDGE, full.height)):
+            return None
+        whole = own.contains(full.x + full.width / 2, full.y + full.height / 2)
+        return Spot(own, geometry.to_window(own, self.corner, scale), whole)
+
+
+def placeable(app: App, item: Item) -> bool:
+    return item.obj[0] == app.name and (app.quirks.places_popups or not item.popup)
+
+
+async def of_all(frame: Frame, items: Sequence[Item]) -> list[Rect | None]:
+    corner = await _corner(frame)
+    if corner is None:
+        return [None] * len(items)
+    survey = Survey(frame, corner)
+    return [spot and spot.box for spot in await asyncio.gather(*map(survey.spot, items))]
+
+
+async def _reaches(app: App, item: Item, x: float, y: float) -> bool:
+    """Whether the app's own hit test at that point ends on the element."""
+    line = [item, *item.above()]
+    # Qt's hit test does not enter popups, and Chromium's toolbar passes a page the wrong pixels.
+    alike = [each for each in line if (each.web, each.popup) == (item.web, item.popup)]
+    at, within = alike[-1].obj, {each.obj for each in item.below()}
+    if item.web and not app.quirks.physical_pages:
+        at = line[-1].obj
+    for _ in range(len(line) + 20):
+        if at in within:
+            return True
+        deeper = await app.at_point(at, x, y)
+        if deeper is None or deeper == at:
+            break
+        at = deeper
+    if item.obj in await app.ancestors(at):
+        return True
+    # Toolkits stop at a container whose children they cannot tell apart; a browser would have gone on.
+    return not item.web and at in {each.obj for each in line}
+
+
+async def _aim(app: App, item: Item, spot: Spot) -> Rect | None:
+    """The box, or where its middle misses (a link that wraps, a badge on top) a piece of it."""
+    for across, down in ((0.5, 0.5), (0.15, 0.75), (0.85, 0.25)) if item.web else ((0.5, 0.5),):
+        own, box = spot.own, spot.box
+        if await _reaches(app, item, own.x + own.width * across, own.y + own.height * down):
+            piece = Rect(box.x + box.width * across - 1, box.y + box.height * down - 1, 2, 2)
+            return box if across == 0.5 else piece
+    return None
+
+
+async def _scroll_bars(app: App, obj: Obj) -> dict[bool, Obj]:
+    """What holds the value of each of its scroll bars, by whether it is vertical."""
+    bars = {}
+    for child in (await app.children(obj))[:8]:
+        role = await app.role(child)
+        # Qt wraps a bar in a filler; GTK 4 keeps the value in a child.
+        for bar in (await app.children(child))[:1] if role == "filler" else [child]:
+            if await app.role(bar) == "scroll_bar":
+                vertical = bool(await app.states(bar) & v.BIT["vertical"])
+                if not await app.states(bar) & (v.BIT["vertical"] | v.BIT["horizontal"]):
+                    vertical = bool((box := await app.box(bar)) and box.height > box.width)
+                    if box is None:
+                        continue
+                bars[vertical] = (await app.children(bar) or [bar])[0]
+    return bars
+
+
+async def _scroll_by_bars(app: App, item: Item) -> bool:
+    moved = False
+    for each in item.above():
+        if each.states & v.MANAGES or each.role not in ("scroll_pane", "filler", "panel"):
+            continue
+        for vertical, bar in (await _scroll_bars(app, each.obj)).items():
+            own, view = await app.box(item.obj), await app.box(each.obj)
+            at = await app.get(bar, "Value", "CurrentValue")
+            if own and view and at is not None:
+                axis = slice(vertical, None, 2)
+                if distance := geometry.shortfall(*own[axis], *view[axis]):
+                    moved |= bool(await app.set_number(bar, max(0, at + distance)))
+    return moved
+
+
+async def _scroll(app: App, item: Item) -> None:
+    if await app.call(item.obj, "Component", "ScrollTo", "u", ANYWHERE) or await _scroll_by_bars(app, item):
+        return
+    # GTK 3 gives no position for what is out of view, but scrolls to what takes the focus.
+    if not item.showing:
+        await app.call(item.obj, "Component", "GrabFocus")
+
+
+def _under_popup(item: Item, shown: reading.Reading) -> bool:
+    """A click outside an open popup lands on it, or only closes it."""
+    opener = item.parent is not None and item.parent.role == "menu_bar"
+    open_items = (each for each in shown.items.values() if each.popup and each.showing)
+    return not (item.popup or opener) and any(each.role in v.MENU_ITEMS | v.CELLS for each in open_items)
+
+
+async def reveal(frame: Frame, obj: Obj) -> Rect:
+    app = frame.app
+    if frame.behind is not None:
+        raise CuctlError("element_unmappable", "A modal dialog blocks this window. Answer that dialog first.")
+    item, _ = await reading.element(frame, obj)
+    if not placeable(app, item):
+        raise _unmappable("Its toolkit does not say where this popup is.")
+    if _under_popup(item, await reading.window(frame, "showing", 0.3)):
+        raise CuctlError("element_unmappable", "An open menu covers it. Press Escape first.")
+    deadline, scrolled, last = time.monotonic() + SETTLE_S, False, None
+    while True:
+        events, corner = app.events, await _corner(frame)
+        spot = await Survey(frame, corner).spot(item) if corner else None
+        aim = await _aim(app, item, spot) if spot and (spot.whole or scrolled) else None
+        # After a scroll it must be seen twice in one place: toolkits animate them.
+        if aim and (not scrolled or aim == last):
+            return aim
+        last = aim
+        if corner and not scrolled:
+            await _scroll(app, item)
+            deadline, scrolled = time.monotonic() + SETTLE_S, True
+        elif time.monotonic() > deadline + bool(aim):
+            if corner is None:
+                raise _unmappable("The app's own size disagrees with its window's.")
+            raise _unmappable("Something covers it." if spot else "It cannot be scrolled into view.")
+        await (asyncio.sleep(0.04) if aim else app.event_after(events, 0.03))
+        item, _ = await reading.element(frame, obj)

@@ -1,0 +1,121 @@
+"""Objects with too many children to read them all, and the options of combo boxes."""
+
+import asyncio
+
+from ...protocol.atspi import Scope
+from . import vocabulary as v
+from .app import App, Obj, real
+
+# Children read of one object. A table's are cells, so it gets more.
+MOST: dict[Scope, int] = {"showing": 300, "all": 1200, "every_row": 60_000}
+MOST_MANAGED: dict[Scope, int] = {"showing": 240, "all": 400, "every_row": 60_000}
+BATCH = 128
+MAX_OPTIONS = 1000
+
+Child = tuple[Obj, int | None]  # with its row, in a table of bare cells
+
+
+async def children(
+    app: App, obj: Obj, role: str, states: int, scope: Scope, toward: Obj | None
+) -> tuple[list[Child], int]:
+    """Those to read, from the first in view, and how many are left out. `toward` asks for that one alone."""
+    if states & v.MANAGES and role not in v.DOCUMENTS:
+        return await _managed(app, obj, role, scope, toward)
+    found = await app.children(obj)
+    if toward:
+        return [(toward, None)] * (toward in found), 0
+    most = MOST[scope]
+    start = await _first_in_view(app, obj, found) if len(found) > most else 0
+    start = max(0, min(start, len(found) - most))
+    return [(child, None) for child in found[start : start + most]], max(0, len(found) - most)
+
+
+async def _first_in_view(app: App, parent: Obj, found: list[Obj]) -> int:
+    own = await app.box(parent)
+    top, low, high = max(own.y if own else 0, 0), 0, len(found)
+    while low < high:
+        middle = (low + high) // 2
+        box = await app.box(found[middle])
+        if box and box.y + box.height <= top:
+            low = middle + 1
+        else:
+            high = middle
+    return low
+
+
+async def _by_index(app: App, obj: Obj, indexes: list[int]) -> list[Obj | None]:
+    found = []
+    for start in range(0, len(indexes), BATCH):
+        asked = [
+            app.call(obj, "Accessible", "GetChildAtIndex", "i", n) for n in indexes[start : start + BATCH]
+        ]
+        found += [real(await each) for each in asked]
+    return found
+
+
+async def _managed(
+    app: App, obj: Obj, role: str, scope: Scope, toward: Obj | None
+) -> tuple[list[Child], int]:
+    """Such an object makes each child when asked for it; a spreadsheet would make a billion."""
+    count = await app.get(obj, "Accessible", "ChildCount") or 0
+    columns = await app.get(obj, "Table", "NColumns") if role in v.LISTS else None
+    width = columns or 1
+    # Qt puts a header cell before each row.
+    if columns and (rows := await app.get(obj, "Table", "NRows")) and count == (rows + 1) * (columns + 1):
+        width += 1
+    most = MOST_MANAGED[scope]
+    if toward:
+        at = await app.ask(toward, "GetIndexInParent")
+        if at is None or at < 0:
+            return [], 0
+        indexes = list(range(at - at % width, at - at % width + width)) if width <= most else [at]
+    elif count <= most:
+        indexes = list(range(count))
+    else:
+        indexes = await _window(app, obj, count, width, most)
+    found = await _by_index(app, obj, indexes)
+    by_row = 1 < width <= most
+    pairs = [
+        (child, n // width if by_row else None) for n, child in zip(indexes, found, strict=True) if child
+    ]
+    return pairs, 0 if toward else count - len(indexes)
+
+
+async def _window(app: App, obj: Obj, count: int, width: int, most: int) -> list[int]:
+    """The header, and whole rows from the first in view. Of very wide rows, a part."""
+    first = 0
+    if box := await app.box(obj):
+        for down in (3, 40):  # the first may meet the header
+            cell = await app.at_point(obj, box.x + min(20, box.width / 2), box.y + down)
+            if cell and cell != obj and (first := await app.ask(cell, "GetIndexInParent") or 0) >= width:
+                break
+    first = max(first, 0)
+    left, across = (0, width) if width <= 40 else (first % width, 12)
+    top = max(0, min(first // width - 2, count // width - most // across))
+    rows = sorted({0, *range(top, top + most // across)})
+    return [n for row in rows for n in range(row * width + left, row * width + left + across) if n < count]
+
+
+async def option_list(app: App, obj: Obj) -> Obj | None:
+    """What holds the options of a combo box or list, open or not."""
+    if await app.role(obj) in v.LISTS:
+        return obj
+    for child in await app.children(obj):
+        if await app.role(child) in v.MENUS | v.LISTS:
+            return child
+    return None
+
+
+async def options(app: App, obj: Obj) -> list[tuple[Obj, str]]:
+    holder = await option_list(app, obj)
+    if holder is None:
+        return []
+    count = await app.get(holder, "Accessible", "ChildCount") or 0
+    found = [each for each in await _by_index(app, holder, list(range(min(count, MAX_OPTIONS)))) if each]
+    return list(zip(found, await asyncio.gather(*map(app.name_of, found)), strict=True))
+
+
+async def chosen(app: App, obj: Obj) -> str | None:
+    holder = await option_list(app, obj)
+    option = holder and real(await app.call(holder, "Selection", "GetSelectedChild", "i", 0))
+    return await app.name_of(option) if option else None

@@ -1,0 +1,76 @@
+"""Where toolkits depart from AT-SPI, each with the symptom that it would cause."""
+
+from dataclasses import dataclass
+
+SCREEN, WINDOW = 0, 1
+
+
+@dataclass(frozen=True)
+class Quirks:
+    # Qt 5 garbles window coordinates; GTK 4 has no others. On Wayland both start at the window's surface.
+    coordinates: int = SCREEN
+    # GTK 4 marks only the window as showing, so nothing in it would be listed.
+    visible_is_showing: bool = False
+    # GTK 4 answers GetText(0, -1) with nothing.
+    needs_text_length: bool = False
+    # GTK 4 names an unnamed widget after its class, hiding the label inside it.
+    class_names: bool = False
+    # GTK 4 presses a button for 250 ms before it acts, so the effect would miss the result.
+    action_delay: float = 0
+    # Qt and GTK 4 change rows and children without an event, so a kept tree would go stale.
+    announces_changes: bool = True
+    # Children of these roles come in the order they were made (a GTK 3 grid's backwards), not as they read.
+    unordered: frozenset[str] = frozenset()
+    # GTK 3 and Qt name a combo box after its current option.
+    combo_named_by_value: bool = False
+    # Qt selects an option in the combo box's list without choosing it.
+    chooses_options: bool = True
+    # Without a recent click or key, Qt opens a menu as a window of its own.
+    opens_popups: bool = True
+    # GTK gives a popup's items positions that leave out where the popup is.
+    places_popups: bool = False
+    # Chromium gives a page's boxes in physical pixels, and its own toolbar's in logical ones.
+    physical_pages: bool = False
+    # Browsers pass a page's changes on in batches; a short quiet time would end before the first.
+    event_lag: float = 0
+    # Firefox's EditableText reports success in a page and changes nothing; Chromium has none.
+    sets_text: bool = True
+    # Firefox fetches each kind of fact from its pages only after the first question, which gets a blank.
+    lazy_pages: bool = False
+    # Qt counts an emoji as two characters, which would put the caret too far on.
+    utf16_offsets: bool = False
+
+
+def of(toolkit: str, version: str) -> Quirks:
+    toolkit = toolkit.lower()
+    if toolkit == "gtk" and not version.startswith(("2", "3")):
+        return Quirks(
+            coordinates=WINDOW,
+            visible_is_showing=True,
+            needs_text_length=True,
+            class_names=True,
+            action_delay=0.27,
+            announces_changes=False,
+            unordered=frozenset({"frame", "dialog"}),
+        )
+    if toolkit == "qt":
+        return Quirks(
+            announces_changes=False,
+            unordered=frozenset({"frame", "dialog", "filler", "panel"}),
+            combo_named_by_value=True,
+            chooses_options=False,
+            opens_popups=False,
+            utf16_offsets=True,
+            places_popups=True,
+        )
+    if toolkit == "chromium":
+        return Quirks(
+            places_popups=True,
+            physical_pages=True,
+            unordered=frozenset({"panel"}),
+            event_lag=0.2,
+            sets_text=False,
+        )
+    if toolkit == "gecko":
+        return Quirks(event_lag=0.1, lazy_pages=True, sets_text=False)
+    return Quirks(unordered=frozenset({"panel"}), combo_named_by_value=True)
