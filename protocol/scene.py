@@ -19,12 +19,10 @@ class Scene(Message):
     unsure: dict[int, Rect] = {}
     # For a placed floating window, the windows that it surely lies above.
     above: dict[int, list[int]] = {}
-    # Placed by their size alone, as a fullscreen window is: they would be placed there in mid-flight too.
-    presumed: list[int] = []
     # The scene if nothing is moving, where that says more.
     if_still: "Scene | None" = None
-    # Where the active window is if its column has just been centred.
-    if_centred: dict[int, Rect] = {}
+    # The scene if the active window's column has been centred, where nothing less would place that window.
+    if_centred: "Scene | None" = None
     digest: int = 0  # of a sample of the frame
 
     def settled(self) -> "Scene":

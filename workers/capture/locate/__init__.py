@@ -34,7 +34,7 @@ def locate(frame: np.ndarray, desktop: Desktop, output: Output) -> Scene:
             _add_given(scene, window, [it for it in shown if not it.floating or window.id == desktop.focused])
         return scene
 
-    edges = Edges(frame)
+    edges = Edges(frame, output.scale)
     scene.digest = edges.digest
     still = scene.model_copy(deep=True)
     boxes = {window.id: _box(window, output.scale) for window in shown if window.tile_position is not None}
@@ -48,16 +48,17 @@ def locate(frame: np.ndarray, desktop: Desktop, output: Output) -> Scene:
             scene.unsure[window.id] = whole
             # Unless it is the active one, a fullscreen window may hide it.
             _add_given(still, window, tiled if window.id == active else [])
-    for id in scene.above:
+    for id in still.above:
         edges.cover(grown(boxes[id], round(FLOATING_RIM * output.scale)))
     if unknown := [window for window in tiled if window.id not in boxes]:
         strip, found, verdict = _read(edges, unknown, active, output.scale)
         _add_tiles(scene, strip, verdict)
         if strip.active is not None and strip.active not in verdict.placed:
             verdict = judge(edges, strip, found, found.resting)
-            if (box := judge_centred(edges, strip, found)) is not None:
-                window = strip.tiles[strip.active].windows[0]
-                scene.if_centred[window.id] = _rect(window, box, output.scale)
+            if strip.active not in verdict.placed:
+                centred = still.model_copy(deep=True)
+                _add_tiles(centred, strip, judge_centred(edges, strip, found))
+                scene.if_centred = still.if_centred = centred if active in centred.placed else None
         _add_tiles(still, strip, verdict)
     if (still.placed, still.unsure) != (scene.placed, scene.unsure):
         scene.if_still = still
@@ -92,25 +93,33 @@ def _read(
     def attempt(tabs: bool) -> tuple[Strip, Hypotheses, Verdict]:
         strip = Strip(tiled, active, scale, edges.width, edges.height, tabs)
         found = search(edges, strip)
-        return strip, found, judge(edges, strip, found, np.ones_like(found.resting))
+        return strip, found, judge(edges, strip, found)
 
-    stacked = strip, _, verdict = attempt(tabs=False)
-    if strip.active in verdict.placed or not strip.active_is_doubtful:
+    stacked = strip, found, verdict = attempt(tabs=False)
+    if not strip.active_is_stacked or strip.active in verdict.placed:
         return stacked
-    tabbed = strip, found, verdict = attempt(tabs=True)
-    if strip.active not in verdict.placed:
+    if strip.active in judge(edges, strip, found, found.resting).placed:
+        return stacked
+    tabbed = strip, found, _ = attempt(tabs=True)
+    if strip.active not in judge(edges, strip, found, found.resting).placed:
         return stacked
     # A ring or a border would have shown the active window further down a stack.
     return tabbed if found.ringed[found.score.argmax()] or strip.bordered[strip.active] else stacked
 
 
 def _add_tiles(scene: Scene, strip: Strip, verdict: Verdict) -> None:
+    def add_unsure(windows: list[Window], box: np.ndarray) -> None:
+        box = np.clip(grown(box, 1), 0, [strip.width, strip.width, strip.height, strip.height])
+        left, right, top, bottom = (box / strip.scale).tolist()
+        scene.unsure |= {it.id: Rect(left, top, right - left, bottom - top) for it in windows}
+
     for index, tile in enumerate(strip.tiles):
         window = tile.windows[0]
+        if index == strip.active and strip.maybe_below and index in verdict.placed:
+            left, _, top, bottom = verdict.placed[index]
+            start = bottom if top < strip.height / 8 else 0
+            add_unsure(strip.maybe_below, np.array([left, left + tile.span, start, strip.height]))
         if index in verdict.placed and len(tile.windows) == 1:
             scene.placed[window.id] = _rect(window, verdict.placed[index], strip.scale)
-            scene.presumed += [window.id] * (index in verdict.presumed)
         elif (box := verdict.placed.get(index, verdict.within.get(index))) is not None:
-            box = np.clip(grown(box, 1), 0, [strip.width, strip.width, strip.height, strip.height])
-            left, right, top, bottom = (box / strip.scale).tolist()
-            scene.unsure |= {it.id: Rect(left, top, right - left, bottom - top) for it in tile.windows}
+            add_unsure(tile.windows, box)

@@ -8,7 +8,7 @@ import numpy as np
 
 LEFT, RIGHT, TOP, BOTTOM = range(4)
 SAMPLES = 135  # scan lines across the frame's shorter dimension
-FAINT, SHARP = 3, 32  # steps of a colour channel, of 255
+FAINT = 3  # the least step of a colour channel, of 255
 RUN = 6  # samples in a row that make a line
 LONGEST, OUTERMOST = 64, 16  # lines kept
 
@@ -34,13 +34,13 @@ class Sides(NamedTuple):
 
 def is_edge(step: np.ndarray, before: np.ndarray, after: np.ndarray) -> np.ndarray:
     """Shadows and wallpaper change from pixel to pixel too, but by about as much as next door."""
-    return (step >= SHARP) | ((step >= FAINT) & (step >> 1 > np.minimum(before, after)))
+    return (step >= FAINT) & (step >> 1 > np.minimum(before, after))
 
 
 class Lines:
     """The edges that cross scan lines. Position n is the boundary between pixels n - 1 and n."""
 
-    def __init__(self, scans: np.ndarray, stride: int) -> None:
+    def __init__(self, scans: np.ndarray, stride: int, blurred: bool) -> None:
         _, self.count, self.length = scans.shape
         self.stride = stride
         one, other = scans[..., 1:], scans[..., :-1]
@@ -48,7 +48,17 @@ class Lines:
         steps[:, 2:-2] = (np.maximum(one, other) - np.minimum(one, other)).max(axis=0)
         # One table of running sums holds both counts: hits in the low half, samples in the high half.
         self._table = table = np.zeros((self.count + 1, self.length + 1), np.int32)
-        table[1:] = is_edge(steps[:, 1:-1], steps[:, :-2], steps[:, 2:])
+        steps[:, 1], steps[:, -2] = steps[:, 3], steps[:, -4]
+        hits = is_edge(steps[:, 1:-1], steps[:, :-2], steps[:, 2:])
+        hits[:, [0, -1]] = False
+        if blurred:
+            # A scaled window's edge may lie a pixel off. That counts on all scan lines but every eighth.
+            line = hits[1:] & hits[:-1]
+            line[7::8] = False
+            line[1:] &= hits[:-2]
+            hits[1:, 2:-1] |= line[:, 1:-2]
+            hits[1:, 1:-2] |= line[:, 2:-1]
+        table[1:] = hits
         table[1:, 1:-1] |= 1 << 16
         for row in range(self.count):  # several times as fast as cumsum down the rows
             table[row + 1] += table[row]
@@ -86,14 +96,14 @@ def _unpack(packed: np.ndarray) -> Sides:
 class Edges:
     """Boxes are arrays whose last axis is left, right, top and bottom, in physical pixels."""
 
-    def __init__(self, frame: np.ndarray) -> None:
+    def __init__(self, frame: np.ndarray, scale: float) -> None:
         self.frame = frame
         self.height, self.width = frame.shape[:2]
         self.stride = stride = max(4, min(self.height, self.width) // SAMPLES)
         rows = np.ascontiguousarray(frame[stride // 2 :: stride].transpose(2, 0, 1))
         columns = np.stack([frame[:, stride // 2 :: stride, channel].copy().T for channel in range(3)])
-        self.upright = Lines(rows, stride)
-        self.level = Lines(np.ascontiguousarray(columns), stride)
+        self.upright = Lines(rows, stride, scale % 1 != 0)
+        self.level = Lines(np.ascontiguousarray(columns), stride, scale % 1 != 0)
         self.digest = zlib.crc32(rows.data)
 
     def cover(self, box: np.ndarray) -> None:

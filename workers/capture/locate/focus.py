@@ -79,9 +79,20 @@ def _stands_out(own: np.ndarray, others: list[np.ndarray]) -> bool:
     return bool(vivid) and all(_chroma(other) <= 40 and other.max() < own.max() for other in others)
 
 
+def _evenly_bordered(edges: Edges, strip: Strip, boxes: np.ndarray, gains: np.ndarray) -> np.ndarray:
+    """The gains of tiles whose border has one colour all round, as it has not if a tile is a border's width off."""
+    row, tile = np.nonzero((gains > 0) & strip.bordered)
+    left, right, top, bottom = boxes[row, tile].T
+    x, y = (np.maximum(left, 0) + np.minimum(right, edges.width)) // 2, (3 * bottom + top) // 4
+    colours = edges.colours(np.stack([left, right - 1, x, x]), np.stack([y, y, top, bottom - 1]))
+    inside = np.stack([left >= 0, right <= edges.width, top >= 0, bottom <= edges.height])
+    even = ((abs(colours - colours[TOP]).max(axis=-1) <= 12) | ~inside).all(axis=0)
+    return np.bincount(row, gains[row, tile] * even, len(boxes))
+
+
 def borders(edges: Edges, strip: Strip, boxes: np.ndarray, gains: np.ndarray) -> np.ndarray:
-    """For each hypothesis, the active tile's gain once more if its border stands out from the others'."""
-    extra = np.zeros(len(boxes))
+    """What each hypothesis earns by the borders' colours: the active tile's gain again, if it stands out."""
+    extra = 0.25 * _evenly_bordered(edges, strip, boxes, gains)
     if strip.active is None or not strip.bordered[strip.active]:
         return extra
 
@@ -93,5 +104,5 @@ def borders(edges: Edges, strip: Strip, boxes: np.ndarray, gains: np.ndarray) ->
     for row in np.flatnonzero((own > 0) & (own >= 0.8 * own.max(initial=0))):
         tiles = np.flatnonzero(strip.bordered & (gains[row] > 0))
         colours = {tile: colour(*boxes[row, tile].tolist()) for tile in tiles.tolist()}
-        extra[row] = own[row] * _stands_out(colours.pop(strip.active), list(colours.values()))
+        extra[row] += own[row] * _stands_out(colours.pop(strip.active), list(colours.values()))
     return extra

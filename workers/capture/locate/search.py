@@ -4,12 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .edges import BOTTOM, LEFT, RIGHT, TOP, Edges, Sides, grown
+from .edges import BOTTOM, LEFT, RIGHT, SAMPLES, TOP, Edges, Sides, grown
 from .focus import borders, rings
 from .strip import Strip
 
 WIDEST_GAP = 96  # logical pixels
 NARROW_GAP = 4  # physical pixels: less leaves no room to look into
+TIGHT = 4  # logical pixels: a gap that a focus ring fills
 SEEDS = 8  # for each size of tile
 FINALISTS = 64
 
@@ -89,9 +90,9 @@ def _propose(edges: Edges, strip: Strip) -> tuple[np.ndarray, np.ndarray]:
 
 def _touching(strip: Strip, boxes: np.ndarray, gap: np.ndarray) -> np.ndarray:
     """Whether tiles touch, or may: a column that reaches the frame's top or bottom shows no gap there."""
-    ordinary = boxes[:, strip.sizes[:, 0] < 0.9 * strip.width]
-    reaching = (ordinary[..., TOP] == 0) | (abs(ordinary[..., BOTTOM] - strip.height) <= 1)
-    return (gap < NARROW_GAP) | reaching.any(axis=1)
+    reaching = (boxes[..., TOP] == 0) | (abs(boxes[..., BOTTOM] - strip.height) <= 1)
+    visible = (boxes[..., RIGHT] > 0) & (boxes[..., LEFT] < strip.width)
+    return (gap < NARROW_GAP) | (reaching & visible & ~strip.maybe_maximized).any(axis=1)
 
 
 def _measure(edges: Edges, strip: Strip, boxes: np.ndarray, gap: np.ndarray) -> tuple[Sides, np.ndarray]:
@@ -137,12 +138,13 @@ def _score(
     return score
 
 
-def _cuts_a_window(edges: Edges, boxes: np.ndarray, gap: np.ndarray) -> np.ndarray:
+def _cuts_a_window(edges: Edges, strip: Strip, boxes: np.ndarray, gap: np.ndarray) -> np.ndarray:
     """Whether a partly visible tile begins at a line inside a window, whose top and bottom run on past it."""
     left, right = boxes[..., LEFT], boxes[..., RIGHT]
     leaves_right = (left > NARROW_GAP) & (left < edges.width) & (right >= edges.width)
     leaves_left = (right < edges.width - NARROW_GAP) & (right > 0) & (left <= 0)
-    row, tile = np.nonzero((leaves_left | leaves_right) & (gap[:, None] >= NARROW_GAP))
+    alone = ~strip.inner[:, TOP:].any(axis=1)  # between stacked tiles, a neighbour's ring runs on too
+    row, tile = np.nonzero((leaves_left | leaves_right) & alone & (gap[:, None] >= NARROW_GAP))
     past = np.arange(1, NARROW_GAP)
     x = np.where(
         leaves_right[row, tile, None], left[row, tile, None] - 1 - past, right[row, tile, None] + past
@@ -153,7 +155,7 @@ def _cuts_a_window(edges: Edges, boxes: np.ndarray, gap: np.ndarray) -> np.ndarr
     return np.bincount(row, (runs_on | unseen).all(axis=1) & runs_on.any(axis=1), len(boxes)) > 0
 
 
-def _resting(strip: Strip, boxes: np.ndarray) -> np.ndarray:
+def _resting(strip: Strip, boxes: np.ndarray, touching: np.ndarray) -> np.ndarray:
     """niri brings the active column wholly into view, or its left side if it is too wide."""
     if strip.active is None:
         return np.ones(len(boxes), bool)
@@ -161,6 +163,8 @@ def _resting(strip: Strip, boxes: np.ndarray) -> np.ndarray:
     width = strip.sizes[strip.active, 0]
     if abs(width - strip.width) <= 1:
         return left == 0
+    if width > strip.width and strip.gapless:
+        return (left == 0) | (~touching & (left > 0) & (left < strip.width / 8))
     return (left >= 0) & (
         (right <= strip.width + 1) | ((width > 0.8 * strip.width) & (left < strip.width / 8))
     )
@@ -172,12 +176,38 @@ def _aligned(strip: Strip, boxes: np.ndarray, gap: np.ndarray) -> np.ndarray:
     return (abs(distances) <= 1).any(axis=(0, 2))
 
 
+def _implausibility(strip: Strip, boxes: np.ndarray, gap: np.ndarray, touching: np.ndarray) -> np.ndarray:
+    """Handicaps for hypotheses that live off the lines within windows."""
+    # Margins above and below are most likely the gap, and then tiles do not touch.
+    margins = np.minimum(boxes[..., TOP], strip.height - boxes[..., BOTTOM])
+    margin = margins[:, strip.sizes[:, 0] != strip.width].min(axis=1, initial=strip.height)
+    handicap = 1.25 * SAMPLES * ((gap < NARROW_GAP) & (margin > gap + 2) & (margin < strip.height))
+    if strip.gapless:
+        handicap = 10.0 * SAMPLES * (touching & (gap > 0))
+    if strip.active is not None and strip.sizes[strip.active, 0] > strip.width:
+        # No strut is as narrow as a toolkit's own frame.
+        left = boxes[:, strip.active, LEFT]
+        handicap += 10 * SAMPLES * ((left > 0) & (left <= 6 * strip.scale))
+    overhang = boxes[..., BOTTOM].max(axis=1) - strip.height
+    return handicap + 2 * SAMPLES * ((overhang > 1) & (overhang <= TIGHT * strip.scale))
+
+
+def _just_out_of_line(strip: Strip, boxes: np.ndarray, score: np.ndarray, in_line: np.ndarray) -> np.ndarray:
+    """Hypotheses a few pixels from a good one that is in line, off which rings and frames lead them."""
+    left = boxes[:, strip.active or 0, LEFT]
+    off = abs(left[:, None] - left[in_line])
+    near = (off > 1) & (off <= TIGHT * strip.scale + 1) & (score[in_line] >= 0.6 * score[:, None])
+    return ~in_line & near.any(axis=1)
+
+
 def search(edges: Edges, strip: Strip) -> Hypotheses:
     boxes, gap = _propose(edges, strip)
     sides, gains = _measure(edges, strip, boxes, gap)
-    touching, resting = _touching(strip, boxes, gap), _resting(strip, boxes)
+    touching = _touching(strip, boxes, gap)
+    resting = _resting(strip, boxes, touching)
     # Of equals, prefer the hypothesis that predicts fewest edges which are not there.
     score = _score(edges, strip, boxes, gains, touching) - 0.005 * (sides.seen - sides.hits).sum(axis=(1, 2))
+    score -= _implausibility(strip, boxes, gap, touching)
     order = np.argsort(-score, kind="stable")
     kept = [order[: 2 * FINALISTS], order[resting[order]][:FINALISTS]]
     if strip.active is not None:
@@ -185,14 +215,14 @@ def search(edges: Edges, strip: Strip) -> Hypotheses:
         for usual in (left == 0, abs(left + right - strip.width) <= 2):
             kept.append(order[usual][: FINALISTS // 4])
     rows = np.unique(np.concatenate(kept))
-    rows = rows[~_cuts_a_window(edges, boxes[rows], gap[rows])]
+    rows = rows[~_cuts_a_window(edges, strip, boxes[rows], gap[rows])]
     boxes, gap, score = boxes[rows], gap[rows], score[rows]
     ring = rings(edges, strip, boxes, gap)
     aligned = _aligned(strip, boxes, gap)
-    # Margins above and below are a gap, so tiles that touch at an odd place there are a window's inner line.
-    margins = np.minimum(boxes[..., TOP], edges.height - boxes[..., BOTTOM]).min(axis=1)
-    score -= 1000 * ((gap < NARROW_GAP) & (margins > gap + 2) & ~aligned & (ring == 0))
     sides = Sides(sides.hits[rows], sides.seen[rows])
     score += ring + borders(edges, strip, boxes, gains[rows].sum(axis=-1))
+    score *= 1 - 0.5 * (
+        (gap <= TIGHT * strip.scale) & _just_out_of_line(strip, boxes, score, aligned & resting[rows])
+    )
     bare = touching[rows] & (ring == 0) & ~strip.bordered.any()
     return Hypotheses(boxes, gap, sides, score, ring > 0, bare, resting[rows], aligned)

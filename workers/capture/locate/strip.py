@@ -34,15 +34,17 @@ class Strip:
         self.tiles: list[Tile] = []
         # Columns whose tiles do not fill the height could as well be short tabs.
         self.doubtful: set[int] = set()
+        # The active window's fellows, where they are only taken to be hidden tabs.
+        self.maybe_below: list[Window] = []
         ordered = sorted(windows, key=lambda window: window.cell or (0, 0))
         for column, (_, group) in enumerate(itertools.groupby(ordered, lambda it: (it.cell or (0, 0))[0])):
             self._add(column, list(group), active, tabs)
         self.active = next((i for i, tile in enumerate(self.tiles) if tile.windows[0].id == active), None)
-        self.active_is_doubtful = self.active is not None and self.tiles[self.active].column in self.doubtful
         self.sizes = np.array([tile.size for tile in self.tiles])
         self.columns = np.array([tile.column for tile in self.tiles])
         self.insets = np.array([self._insets(tile) for tile in self.tiles])
         self.bordered = self.insets.any(axis=1)
+        self.maybe_maximized = np.array([self._spans_output(tile.size[0]) for tile in self.tiles])
         self.full_height = abs(self.sizes[:, 1] - height) <= 1
         # Which sides face another tile across the gap.
         same = self.columns[1:] == self.columns[:-1]
@@ -50,8 +52,13 @@ class Strip:
             [self.columns > 0, self.columns < self.columns[-1], np.r_[False, same], np.r_[same, False]],
             axis=1,
         )
+        self.active_is_stacked = self.active is not None and bool(self.inner[self.active, 2:].any())
         shapes = np.unique([self._shape(*it) for it in itertools.product((False, True), repeat=3)], axis=0)
         self.offsets, self.gaps = shapes[..., :2], shapes[..., 2:]
+
+    def _spans_output(self, width: int) -> bool:
+        """Less a side bar, if there is one."""
+        return 0.9 * self.width < width <= self.width + 1
 
     def _physical(self, pair: tuple[float, float]) -> tuple[int, int]:
         return int(pair[0] * self.scale + 0.5), int(pair[1] * self.scale + 0.5)
@@ -64,6 +71,8 @@ class Strip:
         doubtful = len(windows) > 1 and not 0.75 * self.height < sum(heights) <= self.height + len(windows)
         shown = [window for window in windows if window.id == active]
         if tabbed or (tabs and shown and len(windows) > 1):
+            if not tabbed:
+                self.maybe_below = [window for window in windows if window.id != active]
             size = self._physical(shown[0].tile_size) if shown else (span, max(heights))
             self.tiles.append(Tile(shown or windows, column, 0, size, True, span))
             return
@@ -83,7 +92,7 @@ class Strip:
             width = tiles[0].span
             x += round(TAB_INDICATOR * self.scale) * (indicators and tiles[0].tabbed)
             # A window maximized to the edges has no gap above it.
-            raised = maximized and len(tiles) == 1 and width > 0.9 * self.width and len(self.tiles) > 1
+            raised = maximized and len(tiles) == 1 and self._spans_output(width) and len(self.tiles) > 1
             for tile in tiles:
                 shape.append((x + centred * (width - tile.size[0]) // 2, y, column, tile.row - raised))
                 y += tile.size[1]
@@ -98,7 +107,8 @@ class Strip:
         corners[:, self.full_height, 1] = 0
         return np.stack([corners, corners + self.sizes], axis=-1).reshape(len(x), len(self.tiles), 4)
 
-    def spans_output(self, gap: int) -> bool:
-        """Whether a column is a simple share of the output's width, which rules out side bars and struts."""
+    @property
+    def gapless(self) -> bool:
+        """Whether a column is a simple share of the output's width, as no gap, strut or side bar would let it."""
         shares = np.array([1 / 4, 1 / 3, 1 / 2, 2 / 3, 3 / 4])
-        return bool((abs(self.sizes[:, :1] + gap - shares * (self.width - gap)) <= self.scale).any())
+        return bool((abs(self.sizes[:, :1] - shares * self.width) <= self.scale).any())

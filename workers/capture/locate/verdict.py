@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .edges import BOTTOM, LEFT, RIGHT, TOP, Edges, Sides
-from .search import NARROW_GAP, Hypotheses
+from .edges import BOTTOM, LEFT, RIGHT, TOP, Edges, Sides, grown
+from .search import TIGHT, Hypotheses
 from .strip import Strip
 
 MARGIN = 12  # samples of edge by which a hypothesis must lose to be dismissed
@@ -19,7 +19,6 @@ class Verdict(NamedTuple):
 
     placed: dict[int, np.ndarray]
     within: dict[int, np.ndarray]
-    presumed: list[int]  # placed, though no upright edge shows
 
 
 def _rivals(found: Hypotheses, pool: np.ndarray) -> np.ndarray:
@@ -59,18 +58,20 @@ class _Reading:
         top, bottom = self.boxes[self.visible, TOP].min(), self.boxes[self.visible, BOTTOM].max()
         return bool(self.edges.upright.measure(lines, top, bottom).reach(UNBROKEN).any())
 
-    def anchored(self) -> bool:
+    def anchored(self, still: bool) -> bool:
         """Whether some tile is so plainly there that the strip must be too."""
         solid = self.fits & (self.known.sum(axis=1) >= 3)
         upright = self.present[:, :TOP].sum(axis=1)
         active = self.strip.active
-        if active is not None and self.resting and self.boxes[active, LEFT] == 0:
+        # A window that fills the view shows no upright edge, so it would look the same in motion.
+        if still and active is not None and self.resting and self.boxes[active, LEFT] == 0:
             wide = self.boxes[active, RIGHT] >= self.strip.width - 1
             if wide and self.fits[active] and self.known[active, TOP:].all():
-                return not (self.bare and not self.flush[active, RIGHT] and self._has_stray_lines())
+                certain = self.flush[active, RIGHT] or self.strip.gapless or not self.bare
+                return bool(certain) or not self._has_stray_lines()
         if not self.bare:
             seen = self.present.sum(axis=1) >= (1 if self.resting else 3)
-            return bool((solid & (upright > 0) & (seen | (self.gap < NARROW_GAP))).any())
+            return bool((solid & (upright > 0) & seen).any())
         unbroken = self.sides.reach(UNBROKEN)[:, :TOP]
         if not (
             self.resting
@@ -84,23 +85,33 @@ class _Reading:
     def confirmed(self) -> np.ndarray:
         upright, level = (self.known | self.seamless).reshape(-1, 2, 2).any(axis=2).T
         sure = self.fits & upright & level
-        for column in self.strip.doubtful:
+        # Short tabs look like a stack of which only the first tile shows.
+        for column in np.unique(self.strip.columns[self.strip.inner[:, TOP]]):
             tiles = self.strip.columns == column
-            sure[tiles] &= (self.present[tiles].sum(axis=1) >= 2).all()
+            sure[tiles] &= (self.fits | ~self.visible)[tiles].all()
+            if column in self.strip.doubtful:
+                sure[tiles] &= (self.present[tiles].sum(axis=1) >= 2).all() and not self.seamless[
+                    tiles, TOP:
+                ].any()
         return sure
 
 
-def judge(edges: Edges, strip: Strip, found: Hypotheses, pool: np.ndarray) -> Verdict:
-    """The verdict if the truth is among the rows that `pool` selects."""
+def judge(edges: Edges, strip: Strip, found: Hypotheses, still: np.ndarray | None = None) -> Verdict:
+    """With `still`, nothing is moving and the truth is among the rows that it selects."""
+    pool = np.ones_like(found.resting) if still is None else still
     whole = np.array([0, strip.width, 0, strip.height])
-    verdict = Verdict({}, dict.fromkeys(range(len(strip.tiles)), whole), [])
+    verdict = Verdict({}, dict.fromkeys(range(len(strip.tiles)), whole))
     if not pool.any():
         return verdict
     rows = _rivals(found, pool)
     best = _Reading(edges, strip, found, rows[0])
-    if not best.anchored():
+    if not best.anchored(still is not None):
         return verdict
     sure = best.confirmed()
+    # Across so narrow a gap, a ring's or a border's edge can pass for a neighbour's own.
+    leeway = round(TIGHT * strip.scale) * (best.gap <= TIGHT * strip.scale)
+    if leeway:
+        sure &= best.known.all(axis=1) | (np.arange(len(sure)) == strip.active)
     # A tile that is not where it belongs is on its way somewhere, and others may be too.
     broad = (
         np.minimum(best.boxes[:, RIGHT], strip.width) - np.maximum(best.boxes[:, LEFT], 0) > 64 * strip.scale
@@ -112,8 +123,6 @@ def judge(edges: Edges, strip: Strip, found: Hypotheses, pool: np.ndarray) -> Ve
         if sure[tile] and (high - low).max() <= 2 * math.floor(strip.scale):
             verdict.placed[tile] = best.boxes[tile] if (high - low).max() < 2 else (low + high) // 2
             del verdict.within[tile]
-            if not best.present[tile, :TOP].any():
-                verdict.presumed.append(tile)
         elif orderly:
             shown = np.minimum(boxes[:, RIGHT], strip.width) - np.maximum(boxes[:, LEFT], 0)
             # Any margin could hold a sliver of a neighbour with the wallpaper's colour, were the gap narrower.
@@ -123,15 +132,15 @@ def judge(edges: Edges, strip: Strip, found: Hypotheses, pool: np.ndarray) -> Ve
                 del verdict.within[tile]
                 continue
             low, high = boxes.min(axis=0), boxes.max(axis=0)
-            area = np.array([low[LEFT], high[RIGHT], low[TOP], high[BOTTOM]])
-            if strip.tiles[tile].column in strip.doubtful or best.missing[tile].any():
+            area = grown(np.array([low[LEFT], high[RIGHT], low[TOP], high[BOTTOM]]), leeway)
+            if strip.inner[tile, TOP:].any() or best.missing[tile].any():
                 area[TOP:] = whole[TOP:]
             verdict.within[tile] = area
     return verdict
 
 
-def judge_centred(edges: Edges, strip: Strip, found: Hypotheses) -> np.ndarray | None:
-    """The active tile's box, given that niri has just centred its column."""
+def judge_centred(edges: Edges, strip: Strip, found: Hypotheses) -> Verdict:
+    """The verdict if niri has centred the active column."""
     assert strip.active is not None
     left = found.boxes[:, strip.active, LEFT]
     width = strip.sizes[strip.active, 0]
@@ -143,6 +152,8 @@ def judge_centred(edges: Edges, strip: Strip, found: Hypotheses) -> np.ndarray |
         rows = exact[found.score[exact] >= found.score[exact].max() - MARGIN]
         best = _Reading(edges, strip, found, rows[found.score[rows].argmax()])
         agreed = np.ptp(found.boxes[rows, strip.active], axis=0).max() <= 2
-        if best.bare and agreed and strip.spans_output(best.gap) and best.confirmed()[strip.active]:
-            return best.boxes[strip.active]
-    return judge(edges, strip, found, near).placed.get(strip.active)
+        if best.bare and agreed and strip.gapless and best.confirmed()[strip.active]:
+            # No seam need show: without gaps, struts or side bars, the rest follows from the centre.
+            areas = {int(tile): best.boxes[tile] for tile in np.flatnonzero(best.visible)}
+            return Verdict({strip.active: areas.pop(strip.active)}, areas)
+    return judge(edges, strip, found, near)
