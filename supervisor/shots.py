@@ -158,6 +158,8 @@ async def take(call: Call, output: Output, **options: Any) -> tuple[Json, Image,
 async def attach(call: Call, body: Json, images: list[Image], output: Output | None = None) -> None:
     """Add a settled screenshot to a result. If there is none to be had, the result says why."""
     try:
+        if "screenshot" in call.policy.deny_tools:
+            raise CuctlError("unsupported", "The owner's policy allows no screenshots. Do without.")
         output = output or focused_output(call.desktop)
         still = await settle(call, output)
         await call.refresh()

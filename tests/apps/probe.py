@@ -1,4 +1,4 @@
-"""A window of one colour that logs all raw input: probe.py LOG APP_ID [COLOUR [TITLE]]. Runs on the system's Python."""
+"""A window of one colour that logs all raw input: probe.py LOG APP_ID [COLOUR [TITLE [drag|drop]]]."""
 
 import json
 import sys
@@ -10,7 +10,7 @@ gi.require_version("Gtk", "3.0")
 gi.require_version("Gdk", "3.0")
 from gi.repository import Gdk, GLib, Gtk  # noqa: E402
 
-path, app_id, colour, title = [*sys.argv[1:], *["#3070b0", "Probe"][len(sys.argv) - 3 :]]
+path, app_id, colour, title, role = [*sys.argv[1:], *["#3070b0", "Probe", ""][len(sys.argv) - 3 :]]
 MODIFIERS = {"shift": 1, "ctrl": 4, "alt": 8, "super": 64}
 
 
@@ -19,7 +19,7 @@ def log(event, name=None, value=None, source=None):
     line = {"event": event, "name": name, "value": value, "held": held, "time": time.monotonic()}
     with open(path, "a") as file:
         file.write(json.dumps(line) + "\n")
-    return True
+    return role != "drag"  # GTK starts a drag in its own handlers
 
 
 def button(_, event, name):
@@ -52,9 +52,16 @@ area.connect(
     "scroll-event", lambda _, event: log("scroll", event.direction.value_nick, [event.x, event.y], event)
 )
 area.connect("size-allocate", lambda _, box: log("size", None, [box.width, box.height]))
+text = [Gtk.TargetEntry.new("UTF8_STRING", 0, 0)]
+if role == "drag":
+    area.drag_source_set(Gdk.ModifierType.BUTTON1_MASK, text, Gdk.DragAction.COPY)
+    area.connect("drag-data-get", lambda _, context, data, *rest: data.set_text(title, -1))
+elif role == "drop":
+    area.drag_dest_set(Gtk.DestDefaults.ALL, text, Gdk.DragAction.COPY)
+    area.connect("drag-data-received", lambda _, context, x, y, data, *rest: log("dropped", None, data.get_text()))
 window.connect("key-press-event", key, "key_down")
 window.connect("key-release-event", key, "key_up")
 window.connect("map-event", lambda *_: log("ready"))
-window.connect("destroy", lambda _: log("closed") and Gtk.main_quit())
+window.connect("destroy", lambda _: (log("closed"), Gtk.main_quit()))
 window.show_all()
 Gtk.main()

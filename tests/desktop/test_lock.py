@@ -118,15 +118,15 @@ def test_with_no_window_focused_something_must_vouch(rig):
 def test_a_lock_that_comes_while_a_target_is_awaited_is_seen(rig, probe):
     shell, agent = Shell(rig), rig.host_agent()
     agent.call("acquire_desktop")
-    with rig.form("gtk3") as app:
-        waiting = agent.start("activate_element", name="OK", timeout_ms=30_000)
-        agent.call("elements")  # by now it has passed the gate once
-        shell.locked = True
-        desk = rig.agent()
-        desk.call("acquire_desktop")
-        desk.call("activate_element", name="Open dialog")
-        assert waiting.result()["error"] == "screen_locked"
-        assert app.log.clicks() == ["Open dialog"]
+    app = rig.form("gtk3")
+    waiting = agent.start("activate_element", name="OK", timeout_ms=30_000)
+    agent.call("elements")  # by now it has passed the gate once
+    shell.locked = True
+    desk = rig.agent()
+    desk.call("acquire_desktop")
+    desk.call("activate_element", name="Open dialog")
+    assert waiting.result()["error"] == "screen_locked"
+    assert app.log.clicks() == ["Open dialog"]
 
 
 def test_a_real_lock_screen_stops_the_keys(rig, probe):

@@ -9,6 +9,7 @@ with Rig("niri") as rig:
 import contextlib
 import json
 import os
+import shlex
 import shutil
 import signal
 import socket
@@ -25,7 +26,7 @@ from cuctl.supervisor.instances import Instance, outside_any_session
 
 from .agent import CUCTL, Agent
 from .owner import Owner
-from .toolkits import APPS, SYSTEM_PYTHON, Log
+from .toolkits import APPS, SYSTEM_PYTHON, Log, form
 
 COMPOSITORS = ("niri", "sway")
 DESK = "t"
@@ -96,7 +97,7 @@ class Rig:
         self._stack.close()
 
     @contextlib.contextmanager
-    def scope(self):
+    def scope(self, free_lease=True):
         """Afterwards the agents and apps started inside are gone, and policy and flags are as before."""
         outer, self._stack = self._stack, contextlib.ExitStack()
         before = {window["id"] for window in self.windows()}
@@ -106,7 +107,7 @@ class Rig:
             self._stack.close()
             self._stack = outer
             self.set_policy(self.base_policy)
-            wait_until(lambda: not self.status()["lease"]["held"])
+            wait_until(lambda: not (free_lease and self.status()["lease"]["held"]))
             for path in (self.runtime.stop, self.runtime.marker):
                 Path(path).unlink(missing_ok=True)
             for number, pid in self._pids().items():
@@ -213,6 +214,23 @@ class Rig:
         log.wait("ready")
         window.log = log
         return window
+
+    def form(self, toolkit, **options):
+        """Opens toolkits.form. The result is its App, with the window's `id`."""
+        app = self.enter(form(toolkit, self.home, **options))
+        app.id = self.open(app.argv, app.app_id).id
+        app.log.wait("ready")
+        return app
+
+    def agents_terminal(self, typed):
+        """A foot in which a connected `cuctl serve` runs. The lines typed into it go to the file `typed`."""
+        hello = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "ping"})
+        answer = self.home / f"answer-{time.monotonic_ns()}"
+        answer.touch()
+        script = f"(echo '{hello}'; sleep 600) | {shlex.quote(CUCTL)} serve --desk {DESK} > {answer} & cat > {typed}"
+        terminal = self.open(["foot", "sh", "-c", script], "foot")
+        wait_until(answer.read_text)
+        return terminal
 
     @property
     def owner(self):
