@@ -10,7 +10,7 @@ from ..protocol.errors import CuctlError
 from ..protocol.input import AwaitStillness, OwnerMoved
 from . import gate, observing
 from .call import Call
-from .results import Outcome, Result
+from .results import IN_DOUBT, Outcome, Result
 from .tools.definition import Tool
 
 STILL_S = 0.5
@@ -115,5 +115,11 @@ async def act(call: Call, tool: Tool, args: Any) -> Result:
             # After a stop, the agent is shown nothing more.
             call.progress |= error.extra
             return observing.plain(_cut_short(call, "uncertain", error.detail))
-        return await observing.with_changes(call, refusal(call, error))
-    return await observing.observed(call, outcome, args.screenshot)
+        result = refusal(call, error)
+        await observing.report(call, result, None, call.may_have_sent and not call.in_batch)
+        return result
+    call.acted_on, result = outcome.window or call.desktop.focused_window, observing.plain(outcome)
+    await observing.await_effect(call, call.acted_on)
+    in_doubt = outcome.observed in IN_DOUBT and not call.in_batch
+    await observing.report(call, result, call.acted_on, args.screenshot or in_doubt)
+    return result

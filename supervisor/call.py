@@ -25,10 +25,12 @@ class Call:
     # The desktop as last read. An action finds it fresh from the gate; `refresh` reads it again.
     desktop: Desktop
 
-    def __init__(self, hub: Hub, session: Session, deadline: float | None = None) -> None:
+    def __init__(self, hub: Hub, session: Session, deadline: float | None = None, in_batch: bool = False) -> None:
         self.hub = hub
         self.session = session
         self.deadline = deadline or time.monotonic() + DEADLINE_S
+        self.in_batch = in_batch  # the batch holds the session's turn, and reports the changes
+        self.acted_on: Window | None = None
         self.may_have_sent = False
         # How far the tool has come, such as {"typed": 12}. It joins the result if the call is cut short.
         self.progress: dict[str, Any] = {}

@@ -61,6 +61,13 @@ async def _run(call: Call, tool: Tool, args: Arguments, in_turn: bool) -> Any:
             tenure.used = time.monotonic()
 
 
+def _outcome(result: Result | None) -> str:
+    if result is None:
+        return "cancelled"
+    body = result.body if isinstance(result.body, dict) else {}
+    return body.get("error") or body.get("observed") or ("incomplete" if result.error else "ok")
+
+
 def _audit_entry(call: Call, name: str, args: Arguments | None, result: Result | None) -> dict[str, Any]:
     body = result.body if result and isinstance(result.body, dict) else {}
     changes = body.get("changes", {})
@@ -68,9 +75,10 @@ def _audit_entry(call: Call, name: str, args: Arguments | None, result: Result |
         "client": call.session.client,
         "pid": call.session.pid,
         "desk": call.hub.instance.desk,
+        "in_batch": call.in_batch or None,
         "tool": name if name in all_tools() else "unknown",
         "arguments": args.for_audit(call) if args else {},
-        "outcome": (body.get("error") or body.get("observed") or "ok") if result else "cancelled",
+        "outcome": _outcome(result),
         "verification": body.get("verification", {}).get("state"),
         "may_have_sent": (body.get("may_have_sent") if result else call.may_have_sent) or None,
         "changes": {key: len(value) if isinstance(value, list) else 1 for key, value in changes.items()}
@@ -79,8 +87,7 @@ def _audit_entry(call: Call, name: str, args: Arguments | None, result: Result |
     return {key: value for key, value in entry.items() if value is not None}
 
 
-async def dispatch(call: Call, name: str, given: dict[str, Any], in_turn: bool = False) -> Result:
-    """`in_turn`: the caller, a batch, already holds the session's turn."""
+async def dispatch(call: Call, name: str, given: dict[str, Any]) -> Result:
     began = time.monotonic()
     args = result = None
     try:
@@ -88,7 +95,7 @@ async def dispatch(call: Call, name: str, given: dict[str, Any], in_turn: bool =
         tool = find_tool(call, name)
         args = tool.arguments.read(given)
         async with asyncio.timeout_at(call.deadline):
-            found = await _run(call, tool, args, in_turn)
+            found = await _run(call, tool, args, in_turn=call.in_batch)
         result = found if isinstance(found, Result) else Result(found)
     except TimeoutError:
         late = CuctlError(

@@ -1,11 +1,17 @@
 """Looking at what an action did. Nothing here can fail the action: it has happened."""
 
+import asyncio
 import contextlib
+from collections.abc import AsyncIterator
 
+from ..protocol.compositor import Window
 from ..protocol.errors import CuctlError
-from . import describe, gate, shots
+from . import describe, elements, gate, shots
 from .call import Call
-from .results import IN_DOUBT, Json, Outcome, Result
+from .results import Json, Outcome, Result
+
+DIALOG_S = 2.0  # from an app's making a window to the compositor's showing it
+MARGIN_S = 0.5  # before the call's deadline
 
 
 def plain(outcome: Outcome) -> Result:
@@ -13,25 +19,45 @@ def plain(outcome: Outcome) -> Result:
     return Result(body | outcome.extra, went_wrong=outcome.went_wrong)
 
 
-async def window_changes(call: Call) -> Json:
+@contextlib.asynccontextmanager
+async def _as_far_as_it_goes(call: Call) -> AsyncIterator[None]:
+    with contextlib.suppress(CuctlError, TimeoutError):
+        async with asyncio.timeout_at(call.deadline - MARGIN_S):
+            yield
+
+
+async def await_effect(call: Call, window: Window | None) -> None:
+    """Until the app has dealt with the input, and any dialog that it opened or closed has come or gone."""
+    async with _as_far_as_it_goes(call):
+        before = call.desktop.windows.keys()
+        if window and await elements.quiet(call, window):
+            await call.until(lambda desktop: desktop.windows.keys() != before, DIALOG_S)
+        await call.refresh()
+
+
+async def _changes(call: Call, acted_on: Window | None) -> Json:
     """Since the session's last result. Under a lock this raises, and they are kept for a later one."""
-    await call.refresh()
-    call.reading = await gate.unlocked(call.hub, call.desktop, call.reading)
-    before, call.session.seen = call.session.seen or call.desktop, call.desktop
-    return describe.changes(before, call.desktop, call.policy.denies)
+    desktop = await call.refresh()
+    call.reading = await gate.unlocked(call.hub, desktop, call.reading)
+    before = call.session.seen or desktop
+    # A window that has just opened in front, else the one acted on, else what its closing uncovered.
+    front = desktop.focused_window
+    window = acted_on and desktop.windows.get(acted_on.id)
+    if front and (front.id not in before.windows or (acted_on and not window)):
+        window = front
+    found = await elements.changes(call, window) if window and not call.policy.denies(window.app_id) else {}
+    call.reading = await gate.unlocked(call.hub, await call.refresh(), call.reading)
+    call.session.seen = call.desktop
+    listed = {"elements": {"window": window.id, **found}} if window and found else {}
+    return describe.changes(before, call.desktop, call.policy.denies) | listed
 
 
-async def with_changes(call: Call, result: Result) -> Result:
+async def report(call: Call, result: Result, acted_on: Window | None, screenshot: bool) -> None:
+    """Add `changes`, and a screenshot if one is wanted."""
     assert isinstance(result.body, dict)
-    with contextlib.suppress(CuctlError):
-        result.body["changes"] = await window_changes(call)
-    return result
-
-
-async def observed(call: Call, outcome: Outcome, screenshot: bool) -> Result:
-    result = plain(outcome)
-    assert isinstance(result.body, dict)
-    if screenshot or outcome.observed in IN_DOUBT:
-        output = outcome.window and call.desktop.output_showing(outcome.window)
-        await shots.attach(call, result.body, result.images, output)
-    return await with_changes(call, result)
+    async with _as_far_as_it_goes(call):
+        if not call.in_batch:
+            result.body["changes"] = await _changes(call, acted_on)
+        if screenshot:
+            output = acted_on and call.desktop.output_showing(acted_on)
+            await shots.attach(call, result.body, result.images, output)

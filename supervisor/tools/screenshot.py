@@ -1,5 +1,6 @@
 """The `screenshot` tool."""
 
+import contextlib
 import os
 from pathlib import Path
 from typing import Annotated, Literal, Self
@@ -9,9 +10,10 @@ from pydantic import Field, model_validator
 from ...protocol.compositor import Output, Window
 from ...protocol.errors import CuctlError
 from ...protocol.geometry import Rect
-from .. import shots
+from .. import elements, shots
 from ..arguments import Arguments, Spelled
 from ..call import Call
+from ..elements.showing import quoted
 from ..results import Result
 from .definition import tool
 
@@ -90,16 +92,27 @@ def _subject(call: Call, args: ScreenshotArguments) -> tuple[Output, Rect | None
     return desktop.outputs[args.output] if args.output else shots.focused_output(desktop), None, None
 
 
+async def _marks(call: Call, window: Window) -> list[elements.Mark]:
+    with contextlib.suppress(CuctlError):
+        return await elements.boxes(call, window)
+    return []
+
+
 @tool("Screenshot", "look")
 async def screenshot(call: Call, args: ScreenshotArguments) -> Result:
     """An image of the focused output, another output, a window or a region."""
     destination = _destination(call, args.save_path) if args.save_path is not None else None
     output, area, window = _subject(call, args)
+    marked = (window or call.desktop.focused_window) if args.marks else None
+    marks = await _marks(call, marked) if marked and call.desktop.output_showing(marked) == output else []
+    subject = window or (marked if marks else None)
     about, image, shot = await shots.take(
         call,
         output,
         area=area,
-        window=window and window.id,
+        window=subject and subject.id,
+        crop=window is not None,
+        marks={mark.ref: mark.box for mark in marks},
         format=args.format,
         max_width=args.max_width,
         lossless_copy=destination is not None,
@@ -108,6 +121,10 @@ async def screenshot(call: Call, args: ScreenshotArguments) -> Result:
         if window.id not in shot.scene.unsure:
             raise _off_screen(window)
         about["detail"] = "The window could not be placed, so this is its whole output."
+    if marks and subject and shot.scene and subject.id in shot.scene.placed:
+        about["marks"] = [f"{mark.ref} {mark.role} {quoted(mark.name)}" for mark in marks]
+    elif args.marks:
+        about["marks"] = "None: they need a window that is accessible and placed. Use `elements`, or pixels."
     if destination:
         _save(destination, shot.blobs[2])
         about["saved"] = str(destination)
