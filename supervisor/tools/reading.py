@@ -6,9 +6,10 @@ from pydantic import Field
 
 from ...protocol.atspi import Node, Text, Tree
 from ...protocol.errors import CuctlError
+from .. import ocr
 from ..arguments import Arguments
 from ..call import Call
-from ..elements import ElementTarget, asking, matching, resolve, showing, watching
+from ..elements import ElementTarget, NotAccessible, asking, matching, resolve, showing, watching
 from ..elements.refs import ref_for
 from ..elements.targets import READ_S, Role, WindowName
 from ..results import Json
@@ -92,11 +93,18 @@ async def _text(call: Call, args: ReadTextArguments) -> Text:
 @tool("Read text", "look")
 async def read_text(call: Call, args: ReadTextArguments) -> Json:
     """Read the text of an element, or of a whole window, in pages."""
-    found = await _text(call, args)
+    source: Json = {}
+    try:
+        found = await _text(call, args)
+    except NotAccessible:
+        if args.names_element:
+            raise
+        found, source = Text(text=ocr.text_of(await ocr.read(call, call.window(args.window)))), ocr.SOURCE
     end = args.offset + args.limit
     return {
         "text": found.text[args.offset : end],
         "length": len(found.text),
         "next_offset": end if end < len(found.text) else None,
         "incomplete": "Too large to read whole: scroll, or read one element." if found.cut else None,
+        **source,
     }
