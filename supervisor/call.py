@@ -25,7 +25,9 @@ class Call:
     # The desktop as last read. An action finds it fresh from the gate; `refresh` reads it again.
     desktop: Desktop
 
-    def __init__(self, hub: Hub, session: Session, deadline: float | None = None, in_batch: bool = False) -> None:
+    def __init__(
+        self, hub: Hub, session: Session, deadline: float | None = None, in_batch: bool = False
+    ) -> None:
         self.hub = hub
         self.session = session
         self.deadline = deadline or time.monotonic() + DEADLINE_S

@@ -105,7 +105,10 @@ class Demo:
         _check(await _soon(repeating), "the key is down, and repeats in the editor")
         os.kill(worker, signal.SIGKILL)
         _check((await holding).get("error") == "worker_lost", "the call ends with worker_lost")
-        _check(await _soon(released) and await _soon(still), "the guardian released the key, and the repeat stopped")
+        _check(
+            await _soon(released) and await _soon(still),
+            "the guardian released the key, and the repeat stopped",
+        )
         refusal = await self.attempt("key", keys=["y"], expect=self.editor)
         _check(refusal.get("error") == "recovery_required", f"the agent is refused: {refusal.get('detail')}")
         print(f"$ cuctl recover --desk {self.instance.desk}   (answered with yes)", flush=True)
@@ -131,7 +134,9 @@ def run(compositor: str | None, picture: Path, name: str | None) -> None:
     if not shutil.which("mousepad"):
         raise CuctlError("unsupported", "The demo types into Mousepad. Install the mousepad package.")
     if instances.desk_runs(name):
-        raise CuctlError("invalid_argument", f"The desk {name} is in use. The demo needs a new one; leave --desk out.")
+        raise CuctlError(
+            "invalid_argument", f"The desk {name} is in use. The demo needs a new one; leave --desk out."
+        )
     with tempfile.TemporaryDirectory(prefix="cuctl-demo-") as home:
         # The owner's policy, audit log and editor settings stay as they are.
         os.environ.update({f"XDG_{kind}_HOME": home for kind in ("CONFIG", "STATE", "DATA", "CACHE")})
@@ -140,7 +145,10 @@ def run(compositor: str | None, picture: Path, name: str | None) -> None:
         (note := Path(home, "note.txt")).touch()
         instance = control.start(name, compositor, "1280x600", ends_with=os.getpid())
         try:
-            print(f"A throwaway desk runs {instance.compositor}. An MCP client connects to `cuctl serve`.\n", flush=True)
+            print(
+                f"A throwaway desk runs {instance.compositor}. An MCP client connects to `cuctl serve`.\n",
+                flush=True,
+            )
             asyncio.run(_show(instance, note, picture))
         except ExceptionGroup as group:
             raise unexpected(group) from None

@@ -55,14 +55,18 @@ async def find(call: Call, target: Target) -> Element | Text | None:
     window = call.window(target.window)
     call.require_input(window)
     await call.focus(window)
-    return Text(window, await ocr.locate_text(call, window, target.name, target.nth, target.timeout_ms / 1000))
+    return Text(
+        window, await ocr.locate_text(call, window, target.name, target.nth, target.timeout_ms / 1000)
+    )
 
 
 async def at_pixels(call: Call, ref: str | None, points: list[tuple[float, float]]) -> list[Aim]:
     spots, scene = await pixels.check(call, ref, [Pixel(int(x), int(y)) for x, y in points])
     aims = []
     for spot in spots:
-        under = [window for number in scene.under(*spot.point) if (window := call.desktop.windows.get(number))]
+        under = [
+            window for number in scene.under(*spot.point) if (window := call.desktop.windows.get(number))
+        ]
         for window in under or [None]:
             call.require_input(window)
         aims.append(Aim(spot, under[0] if len(under) == 1 and under[0].id in scene.placed else None))
@@ -86,7 +90,9 @@ async def at_element(call: Call, found: Element | Text, focus: bool = True) -> A
         if box == before:
             break
     else:
-        raise CuctlError("element_unmappable", "The element keeps moving. Use activate_element, or try again.")
+        raise CuctlError(
+            "element_unmappable", "The element keeps moving. Use activate_element, or try again."
+        )
     call.require_input(window)
     shown = box.moved(*scene.placed[window.id][:2]).overlap(output.area)
     if shown is None or min(shown[2:]) < min(4, *box[2:]) or scene.under(*shown.centre) != {window.id}:
@@ -104,7 +110,9 @@ async def aim(call: Call, target: Target, found: Element | Text | None, focus: b
     point = [(target.x or 0, target.y or 0)]
     [aimed] = await at_pixels(call, target.screenshot_ref, point)
     if target.window and aimed.window not in call.windows(target.window):
-        raise CuctlError("ref_invalid", "That pixel is not in `window`. x and y are pixels of the screenshot.")
+        raise CuctlError(
+            "ref_invalid", "That pixel is not in `window`. x and y are pixels of the screenshot."
+        )
     if focus and aimed.window and aimed.window.id != call.desktop.focused:
         await call.focus(aimed.window)
         [aimed] = await at_pixels(call, target.screenshot_ref, point)

@@ -127,7 +127,9 @@ async def shoot(call: Call, output: Output, still: bool = False, **options: Any)
         if before.outputs.get(output.name) != output:
             break
         options["still"] = (still and not attempt) or time.monotonic() > before.moved_at + ANIMATION_S
-        shot = await call.ask(Shoot(desktop=before, output=output.name, hide=hide, hide_all=hide_all or last, **options))
+        shot = await call.ask(
+            Shoot(desktop=before, output=output.name, hide=hide, hide_all=hide_all or last, **options)
+        )
         after = await call.refresh()
         call.reading = await gate.unlocked(call.hub, after, call.reading)
         moved = after.moved_at != before.moved_at or after.windows.keys() != before.windows.keys()

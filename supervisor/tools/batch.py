@@ -22,7 +22,9 @@ Step = tuple[Tool, Arguments]
 
 
 class BatchArguments(ActionArguments):
-    steps: list[dict[str, Any]] = Field(min_length=1, max_length=MAX_STEPS, description='{"tool": name, …its arguments}')
+    steps: list[dict[str, Any]] = Field(
+        min_length=1, max_length=MAX_STEPS, description='{"tool": name, …its arguments}'
+    )
 
     def for_audit(self, call: Call) -> dict[str, Any]:
         return {"steps": len(self.steps)}
@@ -42,9 +44,16 @@ def _read(call: Call, steps: list[Json]) -> list[Step]:
             found = find_tool(call, name)
             read.append((found, found.arguments.read(_arguments(step))))
         except CuctlError as error:
-            raise CuctlError(error.code, f"Nothing was run. Step {number}: {error.detail}", completed=0) from None
-    if sum(found.name == "screenshot" or getattr(args, "screenshot", False) for found, args in read) > MAX_IMAGES:
-        raise CuctlError("invalid_argument", f"A batch gives at most {MAX_IMAGES} screenshots. Ask for fewer.")
+            raise CuctlError(
+                error.code, f"Nothing was run. Step {number}: {error.detail}", completed=0
+            ) from None
+    if (
+        sum(found.name == "screenshot" or getattr(args, "screenshot", False) for found, args in read)
+        > MAX_IMAGES
+    ):
+        raise CuctlError(
+            "invalid_argument", f"A batch gives at most {MAX_IMAGES} screenshots. Ask for fewer."
+        )
     return read
 
 
@@ -58,10 +67,15 @@ async def _named(call: Call, window: Window, later: list[Step]) -> bool:
     targets = [target for step in later for target in _targets(step)]
     for target in targets:
         for wanted in (getattr(target, "window", None), getattr(target, "expect", None)):
-            if wanted and (wanted == str(window.id) or (window in call.windows(wanted) and len(call.windows(wanted)) == 1)):
+            if wanted and (
+                wanted == str(window.id)
+                or (window in call.windows(wanted) and len(call.windows(wanted)) == 1)
+            ):
                 return True
     # An app id that fits several windows would let an alert pass for the window that was meant.
-    first = next((each for each in targets if getattr(each, "name", None) or getattr(each, "role", None)), None)
+    first = next(
+        (each for each in targets if getattr(each, "name", None) or getattr(each, "role", None)), None
+    )
     if first and (not first.window or window in call.windows(first.window)):
         with contextlib.suppress(CuctlError):
             return bool(await elements.matches(call, window, first.name, first.role))
@@ -100,7 +114,9 @@ class _Run:
         if found.kind == "act":
             with contextlib.suppress(CuctlError):  # the step's own gate will say what is wrong
                 if window := await self._surprise(self.steps[index:]):
-                    return f"Window {window.id} took focus before step {index + 1}, and no later step names it."
+                    return (
+                        f"Window {window.id} took focus before step {index + 1}, and no later step names it."
+                    )
         step = Call(self.call.hub, self.call.session, self.call.deadline - RESERVE_S, in_batch=True)
         try:
             result = await dispatch(step, found.name, _arguments(self.given[index]))
@@ -138,5 +154,7 @@ async def batch(call: Call, args: BatchArguments) -> Result:
         left = [found.name for found, _ in run.steps[len(run.results) :]]
         result.body |= {"detail": f"{why} Go on from how things stand now.", "not_run": left}
     if not call.hub.runtime.stopped():
-        await observing.report(call, result, run.acted_on, args.screenshot or bool(why and call.may_have_sent))
+        await observing.report(
+            call, result, run.acted_on, args.screenshot or bool(why and call.may_have_sent)
+        )
     return result

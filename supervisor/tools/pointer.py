@@ -1,5 +1,6 @@
 """`click`, `pointer_move`, `scroll` and `drag`."""
 
+import contextlib
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
@@ -10,17 +11,29 @@ from .. import elements, gestures, ocr, pointer
 from ..arguments import ActionArguments, Arguments
 from ..call import Call
 from ..elements import Element
-from ..keyboard.chords import modifier
+from ..keyboard.chords import parse
 from ..pointer import Aim, Target, Text
 from ..results import Outcome, unverified
 from .definition import tool
 
-Held = list[Annotated[Modifier, BeforeValidator(lambda name: modifier(str(name)) or name)]]
+
+def _modifiers(spelled: Any) -> Any:
+    """As `key` spells them. Anything else is left for pydantic to refuse."""
+    with contextlib.suppress(CuctlError, TypeError):
+        chords = [parse(each) for each in spelled]
+        if not any(chord.key for chord in chords):
+            return [name for chord in chords for name in chord.modifiers]
+    return spelled
+
+
+Held = Annotated[list[Modifier], BeforeValidator(_modifiers)]
 ButtonName = Literal["left", "right", "middle"]
 
 
 def _sent(aimed: Aim, *found: Any) -> Outcome:
-    return Outcome(window=aimed.window, extra=dict(ocr.SOURCE) if any(isinstance(it, Text) for it in found) else {})
+    return Outcome(
+        window=aimed.window, extra=dict(ocr.SOURCE) if any(isinstance(it, Text) for it in found) else {}
+    )
 
 
 class MoveArguments(ActionArguments, Target):
@@ -41,7 +54,12 @@ async def click(call: Call, args: ClickArguments) -> Outcome:
     try:
         aimed = await pointer.aim(call, args, found, focus=bool(args.keys))
     except CuctlError as error:
-        if not (plain and isinstance(found, Element) and error.code == "element_unmappable" and elements.can_activate(found)):
+        if not (
+            plain
+            and isinstance(found, Element)
+            and error.code == "element_unmappable"
+            and elements.can_activate(found)
+        ):
             raise
         await elements.activate(call, found)
         outcome = Outcome(verification=unverified("accessibility_action_unasserted"), window=found.window)
@@ -80,7 +98,9 @@ async def scroll(call: Call, args: ScrollArguments) -> Outcome:
     """Turn the wheel over an element or a pixel. Positive is right or down."""
     found = await pointer.find(call, args)
     aimed = await pointer.aim(call, args, found, focus=bool(args.keys))
-    await pointer.play(call, gestures.scroll(call.desktop, aimed.spot, args.notches_x, args.notches_y), args.keys)
+    await pointer.play(
+        call, gestures.scroll(call.desktop, aimed.spot, args.notches_x, args.notches_y), args.keys
+    )
     return _sent(aimed, found)
 
 
@@ -105,11 +125,15 @@ async def _ends(call: Call, args: DragArguments, start: Any, end: Any) -> tuple[
     first = await pointer.aim(call, args.start, start, focus=True)
     last = None
     for _ in range(2):
-        again = await (pointer.at_element(call, end, focus=False) if end else pointer.aim(call, args.to, None))
+        again = await (
+            pointer.at_element(call, end, focus=False) if end else pointer.aim(call, args.to, None)
+        )
         if not end or again == last:
             return first, again
         last, first = again, await pointer.aim(call, args.start, start, focus=True)
-    raise CuctlError("element_unmappable", "The two ends are not in view together. Rearrange the windows first.")
+    raise CuctlError(
+        "element_unmappable", "The two ends are not in view together. Rearrange the windows first."
+    )
 
 
 @tool("Drag", "act")
@@ -120,5 +144,7 @@ async def drag(call: Call, args: DragArguments) -> Outcome:
     path = [(each.x, each.y) for each in args.path]
     between = await pointer.at_pixels(call, args.start.screenshot_ref, path) if path else []
     spots = [each.spot for each in (first, *between, last)]
-    await pointer.play(call, gestures.drag(call.desktop, spots, args.button, args.duration_ms / 1000), args.keys)
+    await pointer.play(
+        call, gestures.drag(call.desktop, spots, args.button, args.duration_ms / 1000), args.keys
+    )
     return _sent(last, start, end)

@@ -73,7 +73,11 @@ class _Wait:
         """A withheld title matches nothing, or it could be guessed at."""
         call, text = self.call, self.args.text
         windows = call.windows(self.wanted) if self.wanted else call.desktop.windows.values()
-        return [it for it in windows if not text or (not call.policy.denies(it.app_id) and _excerpt(it.title, text))]
+        return [
+            it
+            for it in windows
+            if not text or (not call.policy.denies(it.app_id) and _excerpt(it.title, text))
+        ]
 
     async def window(self) -> Json | None:
         return {"window": self.call.describe(found[-1])} if (found := self._titled()) else None
@@ -86,7 +90,9 @@ class _Wait:
 
     async def title(self) -> Json | None:
         window = self._window()
-        return {"window": self.call.describe(window)} if _excerpt(window.title, self.args.text or "") else None
+        return (
+            {"window": self.call.describe(window)} if _excerpt(window.title, self.args.text or "") else None
+        )
 
     async def _matches(self) -> list[str]:
         args, window = self.args, self._window()
@@ -118,7 +124,11 @@ class _Wait:
         call = self.call
         output = self.wanted and call.desktop.output_showing(call.window(self.wanted))
         patience = max(self.end - time.monotonic(), STABLE_S)
-        return {} if await shots.settle(call, output or shots.focused_output(call.desktop), STABLE_S, patience) else None
+        return (
+            {}
+            if await shots.settle(call, output or shots.focused_output(call.desktop), STABLE_S, patience)
+            else None
+        )
 
     async def _look(self) -> list[Json] | None:
         await self.call.refresh()
@@ -147,7 +157,10 @@ async def wait_for(call: Call, args: WaitArguments) -> Result:
     """Wait until a condition holds. One that holds already is met at once."""
     wait = _Wait(call, args)
     found = await wait.run()
-    missed = {"observed": "timeout", "detail": "It did not happen in time. Look at the window, or wait longer."}
+    missed = {
+        "observed": "timeout",
+        "detail": "It did not happen in time. Look at the window, or wait longer.",
+    }
     body, images = {"met": found is not None, **(missed if found is None else found), **wait.source}, []
     if args.screenshot:
         await shots.attach(call, body, images)

@@ -58,7 +58,9 @@ if role == "drag":
     area.connect("drag-data-get", lambda _, context, data, *rest: data.set_text(title, -1))
 elif role == "drop":
     area.drag_dest_set(Gtk.DestDefaults.ALL, text, Gdk.DragAction.COPY)
-    area.connect("drag-data-received", lambda _, context, x, y, data, *rest: log("dropped", None, data.get_text()))
+    area.connect(
+        "drag-data-received", lambda _, context, x, y, data, *rest: log("dropped", None, data.get_text())
+    )
 window.connect("key-press-event", key, "key_down")
 window.connect("key-release-event", key, "key_up")
 window.connect("map-event", lambda *_: log("ready"))

@@ -1,6 +1,5 @@
 """Denied apps, the agent's own window and launchers."""
 
-
 import pytest
 from PIL import Image
 
@@ -55,11 +54,18 @@ def test_a_denied_window_gives_nothing_away(rig, agent):
     ]
     for reply in replies:
         assert magenta(reply.image) == 0
-        assert reply.image.getpixel((reply.image.width - 60, 300))[1] > 200, "the window beside it still shows"
+        assert reply.image.getpixel((reply.image.width - 60, 300))[1] > 200, (
+            "the window beside it still shows"
+        )
     with Image.open(replies[2]["saved"]) as saved:
         assert magenta(saved) == 0
     replies.append(agent.call("desktop_state"))
-    for tool, arguments in [("screenshot", {}), ("elements", {}), ("read_text", {}), ("wait_for", {"until": "title", "text": "My"})]:
+    for tool, arguments in [
+        ("screenshot", {}),
+        ("elements", {}),
+        ("read_text", {}),
+        ("wait_for", {"until": "title", "text": "My"}),
+    ]:
         replies.append(agent.refused("app_denied", tool, window=denied.id, **arguments))
     replies.append(agent.call("wait_for", until="window", text="vault", timeout_ms=0))
     assert replies[-1]["met"] is False

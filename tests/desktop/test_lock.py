@@ -23,7 +23,9 @@ class Logind:
     def __init__(self, rig):
         self._address = rig.env["DBUS_SYSTEM_BUS_ADDRESS"]
         rig.spawn(["dbus-daemon", "--session", "--nofork", f"--address={self._address}"])
-        wait_until(lambda: not self._send("org.freedesktop.DBus", "/", "org.freedesktop.DBus.GetId", check=False))
+        wait_until(
+            lambda: not self._send("org.freedesktop.DBus", "/", "org.freedesktop.DBus.GetId", check=False)
+        )
         self.process = rig.spawn([SYSTEM_PYTHON, "-m", "dbusmock", "--system", "--template", "logind"])
         manager, mock = (LOGIND, "/org/freedesktop/login1"), "org.freedesktop.DBus.Mock"
         session = ["string:c1", "string:seat0", "uint32:1000", "string:owner", "boolean:true"]
@@ -45,7 +47,9 @@ class Shell:
     def __init__(self, rig):
         self.locked, self.delay = False, 0
         self._server = rig.enter(socket.socket(socket.AF_UNIX))
-        self._server.bind(f"{rig.host_env()['XDG_RUNTIME_DIR']}/noctalia-{rig.desk_env['WAYLAND_DISPLAY']}.sock")
+        self._server.bind(
+            f"{rig.host_env()['XDG_RUNTIME_DIR']}/noctalia-{rig.desk_env['WAYLAND_DISPLAY']}.sock"
+        )
         self._server.listen()
         threading.Thread(target=self._serve, daemon=True).start()
 
@@ -75,7 +79,9 @@ def assert_nothing_gets_in_or_out(agent, probe):
     ]:
         reply = agent.refused("screen_locked", tool, **arguments)
         assert not reply.blobs and "Secret" not in reply.text
-    batch = agent.attempt("batch", steps=[{"tool": "desktop_state"}, {"tool": "focus", "window": "probe"}], screenshot=True)
+    batch = agent.attempt(
+        "batch", steps=[{"tool": "desktop_state"}, {"tool": "focus", "window": "probe"}], screenshot=True
+    )
     assert batch.is_error and not batch.blobs and "Secret" not in batch.text
     state = agent.call("desktop_state")
     assert state["locked"] and "Secret" not in state.text
@@ -136,7 +142,9 @@ def test_a_real_lock_screen_stops_the_keys(rig, probe):
     typing = agent.start("type_text", text="a" * 4000, expect="probe", via="keys", submit=True)
     probe.log.wait("key_up", "a")
     trace = rig.home / "swaylock.trace"
-    lock = rig.spawn(["swaylock", "--config", "/dev/null"], {"WAYLAND_DEBUG": "1"}, stderr=rig.enter(trace.open("w")))
+    lock = rig.spawn(
+        ["swaylock", "--config", "/dev/null"], {"WAYLAND_DEBUG": "1"}, stderr=rig.enter(trace.open("w"))
+    )
     try:
         reply = typing.result()
         wait_until(lambda: ".locked()" in trace.read_text())

@@ -35,7 +35,10 @@ def test_the_owner_interrupts_an_action(rig, agent, owner, gesture):
 def test_our_own_pointer_is_not_taken_for_the_owners(rig, agent, owner):
     probe = rig.probe()
     agent.call("screenshot")
-    steps = [{"tool": "click", "x": 100, "y": 100}, {"tool": "key", "keys": ["a"], "expect": "probe", "hold_ms": 500}]
+    steps = [
+        {"tool": "click", "x": 100, "y": 100},
+        {"tool": "key", "keys": ["a"], "expect": "probe", "hold_ms": 500},
+    ]
     assert agent.call("batch", steps=steps * 2)["completed"] == 4
     assert len(probe.log.events("release")) == 2
 

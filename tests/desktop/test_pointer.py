@@ -58,16 +58,31 @@ def test_three_outputs_with_mixed_scales_and_all_transforms():
         agent.call("acquire_desktop")
         rig.sway("create_output; create_output")
         names = [it["name"] for it in rig.sway("-t", "get_outputs")]
-        turns = ["normal", "90", "180", "270", "flipped", "flipped-90", "flipped-180", "flipped-270", "normal"]
+        turns = [
+            "normal",
+            "90",
+            "180",
+            "270",
+            "flipped",
+            "flipped-90",
+            "flipped-180",
+            "flipped-270",
+            "normal",
+        ]
         for start in (0, 3, 6):
             with rig.scope(free_lease=False):
                 probes = []
                 for n, (name, scale) in enumerate(zip(names, (1, 1.5, 2), strict=True)):
-                    rig.sway(f"output {name} mode --custom 1024x768 scale {scale} transform {turns[start + n]}")
+                    rig.sway(
+                        f"output {name} mode --custom 1024x768 scale {scale} transform {turns[start + n]}"
+                    )
                     rig.sway(f"output {name} position {1100 * n} {40 * n}; focus output {name}")
                     probes.append(rig.probe())
                 outputs = {it["name"]: it for it in agent.call("desktop_state")["outputs"]}
-                shots = [hit_all_corners(agent, probe, outputs[name]) for name, probe in zip(names, probes, strict=True)]
+                shots = [
+                    hit_all_corners(agent, probe, outputs[name])
+                    for name, probe in zip(names, probes, strict=True)
+                ]
                 assert [shot["width"] > shot["height"] for shot in shots] == [
                     not turn.endswith(("90", "270")) for turn in turns[start : start + 3]
                 ]
@@ -87,7 +102,10 @@ def near(event, x, y):
 
 def test_buttons_counts_and_modifiers(agent, probe):
     reply = agent.call("click", x=40, y=50, button="right", keys=["Control", "shift"])
-    assert (reply["observed"], reply["verification"]) == ("sent", {"state": "unverified", "reason": "synthetic_input"})
+    assert (reply["observed"], reply["verification"]) == (
+        "sent",
+        {"state": "unverified", "reason": "synthetic_input"},
+    )
     press = probe.log.wait("press", 3)
     assert near(press, 40, 50) and press["held"] == ["shift", "ctrl"]
     agent.call("click", x="200", y=90.4, count=3)
@@ -103,7 +121,11 @@ def test_move_and_scroll(agent, probe):
     agent.call("scroll", x=100, y=110, notches_y=-1)
     probe.log.wait("scroll", "up")
     scrolls = probe.log.events("scroll")
-    assert [(it["name"], it["held"]) for it in scrolls] == [*[("left", ["ctrl"])] * 2, *[("down", ["ctrl"])] * 3, ("up", [])]
+    assert [(it["name"], it["held"]) for it in scrolls] == [
+        *[("left", ["ctrl"])] * 2,
+        *[("down", ["ctrl"])] * 3,
+        ("up", []),
+    ]
     assert all(near(it, 100, 110) for it in scrolls) and not probe.log.events("press")
 
 
@@ -116,7 +138,10 @@ def test_a_drag_follows_its_path(agent, probe):
 
 
 def test_drag_and_drop_between_windows(rig, agent):
-    source, target = rig.probe("source", "red", "Source", "drag"), rig.probe("target", "green", "Target", "drop")
+    source, target = (
+        rig.probe("source", "red", "Source", "drag"),
+        rig.probe("target", "green", "Target", "drop"),
+    )
     agent.call("wait_for", until="screen_stable")
     agent.call("screenshot")
     agent.call("drag", **{"from": {"x": 300, "y": 300}, "to": {"x": 1100, "y": 400}})

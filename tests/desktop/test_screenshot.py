@@ -20,11 +20,16 @@ def windows(rig, agent):
 
 def test_an_output_a_window_and_a_zoom(agent, windows):
     whole = agent.call("screenshot", format="png")
-    assert whole.blobs[0].startswith(b"\x89PNG") and whole.image.size == (whole["width"], whole["height"]) == (1456, 819)
+    assert whole.blobs[0].startswith(b"\x89PNG") and whole.image.size == (
+        whole["width"],
+        whole["height"],
+    ) == (1456, 819)
     assert (whole.image.getpixel((300, 400)), whole.image.getpixel((1100, 400))) == (RED, GREEN)
 
     zoom = agent.call("screenshot", region={"x": 1000, "y": 300, "width": 91, "height": 91}, format="png")
-    assert (zoom["width"], zoom["scale"]) == (121, 1) and zoom.image.getcolors() == [(121 * zoom["height"], GREEN)]
+    assert (zoom["width"], zoom["scale"]) == (121, 1) and zoom.image.getcolors() == [
+        (121 * zoom["height"], GREEN)
+    ]
     agent.call("click", x=300, y=400)  # still a pixel of the whole screen
     windows[0].log.wait("press")
     agent.call("click", x=10, y=10, screenshot_ref=zoom["screenshot_ref"])
@@ -39,7 +44,9 @@ def test_an_output_a_window_and_a_zoom(agent, windows):
 
 @pytest.mark.only("sway")
 def test_a_screen_of_noise_stays_under_a_megabyte(rig, agent):
-    Image.frombytes("RGB", (1920, 1080), random.Random(1).randbytes(1920 * 1080 * 3)).save(rig.home / "noise.png")
+    Image.frombytes("RGB", (1920, 1080), random.Random(1).randbytes(1920 * 1080 * 3)).save(
+        rig.home / "noise.png"
+    )
     rig.spawn(["swaybg", "--image", str(rig.home / "noise.png")])
     wait_until(lambda: agent.call("screenshot", max_width=64).image.getpixel((30, 20)) > (90, 0, 0))
     for kind in ("jpeg", "png"):
@@ -56,7 +63,15 @@ def test_save_path_writes_only_new_pngs_inside_the_capture_dir(rig, agent, windo
         assert (image.format, image.size, image.getpixel((400, 500))) == ("PNG", (1920, 1080), RED)
     (folder / "out").symlink_to(rig.home)
     (folder / "dangling.png").symlink_to(folder / "target.png")
-    for path in ("a/first.png", "../up.png", str(rig.home / "up.png"), "out/up.png", "dangling.png", "notes.txt", ""):
+    for path in (
+        "a/first.png",
+        "../up.png",
+        str(rig.home / "up.png"),
+        "out/up.png",
+        "dangling.png",
+        "notes.txt",
+        "",
+    ):
         agent.refused("invalid_argument", "screenshot", save_path=path)
     assert sorted(os.listdir(folder)) == ["a", "dangling.png", "out"] and not list(rig.home.glob("**/up.png"))
 

@@ -129,7 +129,12 @@ class Rig:
 
     def cuctl(self, *words, input="", check=True, env=None):
         done = subprocess.run(
-            [CUCTL, *words], env=self.env | (env or {}), input=input, capture_output=True, text=True, timeout=90
+            [CUCTL, *words],
+            env=self.env | (env or {}),
+            input=input,
+            capture_output=True,
+            text=True,
+            timeout=90,
         )
         assert not (check and done.returncode), done.stderr
         return done

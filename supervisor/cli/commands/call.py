@@ -13,20 +13,30 @@ from ... import instances
 from .. import CUCTL
 from ..app import Desk, app
 
-HELLO = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "cuctl call", "version": "1"}}
+HELLO = {
+    "protocolVersion": "2025-06-18",
+    "capabilities": {},
+    "clientInfo": {"name": "cuctl call", "version": "1"},
+}
 
 
 def _ask(bridge: "subprocess.Popen[str]", method: str, params: dict[str, Any]) -> dict[str, Any]:
     """By hand, since the SDK's client takes a second to import."""
     assert bridge.stdin and bridge.stdout
-    print(json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}), file=bridge.stdin, flush=True)
+    print(
+        json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}),
+        file=bridge.stdin,
+        flush=True,
+    )
     for line in bridge.stdout:
         match json.loads(line):
             case {"result": result}:
                 return result
             case {"error": {"message": why}}:
                 raise CuctlError("upstream_error", why)
-    raise CuctlError("supervisor_lost", "The bridge ended during the call. Look at the screen before you repeat it.")
+    raise CuctlError(
+        "supervisor_lost", "The bridge ended during the call. Look at the screen before you repeat it."
+    )
 
 
 def _arguments(text: str) -> dict[str, Any]:
@@ -36,7 +46,9 @@ def _arguments(text: str) -> dict[str, Any]:
         why = "it is not an object"
     except (ValueError, RecursionError) as error:
         why = str(error)
-    raise CuctlError("invalid_argument", f"""The arguments are not JSON ({why}). Write them like '{{"name": "OK"}}'.""")
+    raise CuctlError(
+        "invalid_argument", f"""The arguments are not JSON ({why}). Write them like '{{"name": "OK"}}'."""
+    )
 
 
 def _acts(name: object, arguments: dict[str, Any], tools: list[dict[str, Any]]) -> bool:
@@ -50,14 +62,18 @@ def _show(result: dict[str, Any], image: Path | None) -> None:
     text, *images = result["content"]
     print(text["text"])
     for number, each in enumerate(images, 1):
-        path = image or Path(private_directory(instances.runtime_home()), f"cuctl-call.{each['mimeType'].split('/')[1]}")
+        path = image or Path(
+            private_directory(instances.runtime_home()), f"cuctl-call.{each['mimeType'].split('/')[1]}"
+        )
         path = path.with_stem(f"{path.stem}-{number}") if len(images) > 1 else path
         path.write_bytes(base64.b64decode(each["data"]))
         print(f"image: {path}", file=sys.stderr)
 
 
 @app.command
-def call(tool: str | None = None, arguments: str = "{}", /, *, desk: Desk = None, image: Path | None = None) -> None:
+def call(
+    tool: str | None = None, arguments: str = "{}", /, *, desk: Desk = None, image: Path | None = None
+) -> None:
     """Call one tool, taking the lease around an action. With no tool, list them.
 
     A pixel is valid only under the lease of its screenshot, so put `screenshot` and the click in one `batch`.
@@ -77,7 +93,9 @@ def call(tool: str | None = None, arguments: str = "{}", /, *, desk: Desk = None
         tools = _ask(bridge, "tools/list", {})["tools"]
         if tool is None:
             for each in tools:
-                print(f"{each['name']}({', '.join(each['inputSchema']['properties'])})\n    {each['description']}")
+                print(
+                    f"{each['name']}({', '.join(each['inputSchema']['properties'])})\n    {each['description']}"
+                )
             return
 
         def use(name: str, arguments: dict[str, Any]) -> dict[str, Any]:

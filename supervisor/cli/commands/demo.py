@@ -8,7 +8,10 @@ from ..app import Desk, app
 
 @app.command
 def demo(
-    *, compositor: Literal["niri", "sway"] | None = None, picture: Path = Path("cuctl-demo.png"), desk: Desk = None
+    *,
+    compositor: Literal["niri", "sway"] | None = None,
+    picture: Path = Path("cuctl-demo.png"),
+    desk: Desk = None,
 ) -> None:
     """Run a whole errand on a throwaway desk, then crash it on purpose and recover.
 
