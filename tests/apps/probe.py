@@ -28,6 +28,13 @@ def button(_, event, name):
     return log("multiple", event.button, 2 if event.type == Gdk.EventType._2BUTTON_PRESS else 3)
 
 
+def scroll(_, event):
+    # By distance: GTK 3 has the discrete left and right the wrong way round.
+    if event.direction == Gdk.ScrollDirection.SMOOTH and (event.delta_x or event.delta_y):
+        way = ("left", "right")[event.delta_x > 0] if event.delta_x else ("up", "down")[event.delta_y > 0]
+        log("scroll", way, [event.x, event.y], event)
+
+
 def key(_, event, name):
     return log(name, Gdk.keyval_name(event.keyval), event.hardware_keycode - 8, event)
 
@@ -38,19 +45,14 @@ style.load_from_data(f"window {{ background: {colour}; }}".encode())
 window = Gtk.Window(title=title, decorated=False, default_width=400, default_height=300)
 window.get_style_context().add_provider(style, Gtk.STYLE_PROVIDER_PRIORITY_USER)
 area = Gtk.DrawingArea()
-area.add_events(
-    Gdk.EventMask.ALL_EVENTS_MASK
-    & ~Gdk.EventMask.SMOOTH_SCROLL_MASK
-    & ~Gdk.EventMask.POINTER_MOTION_HINT_MASK
-)
+area.add_events(Gdk.EventMask.ALL_EVENTS_MASK & ~Gdk.EventMask.POINTER_MOTION_HINT_MASK)
+area.connect("realize", lambda _: area.get_window().set_event_compression(False))
 window.add(area)
 area.connect("button-press-event", button, "press")
 area.connect("button-release-event", button, "release")
 area.connect("motion-notify-event", lambda _, event: log("motion", None, [event.x, event.y], event))
 area.connect("enter-notify-event", lambda _, event: log("motion", None, [event.x, event.y], event))
-area.connect(
-    "scroll-event", lambda _, event: log("scroll", event.direction.value_nick, [event.x, event.y], event)
-)
+area.connect("scroll-event", scroll)
 area.connect("size-allocate", lambda _, box: log("size", None, [box.width, box.height]))
 text = [Gtk.TargetEntry.new("UTF8_STRING", 0, 0)]
 if role == "drag":

@@ -77,7 +77,7 @@ def test_save_path_writes_only_new_pngs_inside_the_capture_dir(rig, agent, windo
 
 
 @pytest.mark.only("sway")
-def test_a_hung_grim_is_a_timely_error_that_spoils_nothing(rig):
+def test_a_hung_or_failing_grim_is_a_timely_error_that_spoils_nothing(rig):
     folder = rig.home / "bin"
     folder.mkdir(exist_ok=True)
     (folder / "grim").write_text(f'#!/bin/sh\nrm "$0"\nexec {shutil.which("sleep")} 600\n')
@@ -89,18 +89,12 @@ def test_a_hung_grim_is_a_timely_error_that_spoils_nothing(rig):
     assert agent.call("screenshot").blobs and not hung.done()
     assert hung.result()["error"] == "deadline_exceeded"
     wait_until(lambda: not psutil.Process(before["pid"]).children())
-    assert agent.call("status")["workers"]["capture"] == before
 
-
-@pytest.mark.only("sway")
-def test_a_sleeping_output_is_a_timely_error(rig, agent):
-    rig.sway("output * dpms off")
-    try:
-        assert "asleep" in agent.attempt("screenshot")["detail"]
-        agent.call("desktop_state")
-    finally:
-        rig.sway("output * dpms on")
-    assert agent.call("screenshot").blobs
+    # What grim does when an output sleeps. Headless outputs never do.
+    (folder / "grim").write_text('#!/bin/sh\nrm "$0"\necho failed to copy output >&2\nexit 1\n')
+    (folder / "grim").chmod(0o755)
+    assert "asleep" in agent.refused("upstream_error", "screenshot")["detail"]
+    assert agent.call("screenshot").blobs and agent.call("status")["workers"]["capture"] == before
 
 
 def test_marks_draw_and_list_the_refs(rig, agent):

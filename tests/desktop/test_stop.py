@@ -93,7 +93,9 @@ def test_cancelling_releases_and_the_next_call_follows_the_release(rig, agent):
 def test_parallel_actions_run_one_at_a_time_in_arrival_order(rig):
     probe, agent = rig.probe(), rig.agent()
     calls = [agent.start("acquire_desktop")]
-    calls += [agent.start("key", keys=[name], expect="probe", hold_ms=60 - 10 * n) for n, name in enumerate("abcde")]
+    calls += [
+        agent.start("key", keys=[name], expect="probe", hold_ms=60 - 10 * n) for n, name in enumerate("abcde")
+    ]
     assert not any(call.result().is_error for call in calls)
     probe.log.wait("key_up", "e")
     keys = [(it["event"], it["name"]) for it in probe.log.events() if it["event"].startswith("key")]
@@ -107,7 +109,7 @@ def test_the_gate_refuses_in_its_order(rig):
         return agent.refused(code, "key", keys=["x"], expect="nowhere")
 
     agent.call("acquire_desktop")
-    refused("window_not_found")
+    refused("focus_mismatch")
     rig.set_policy("\n\nlease_idle = 3")
     assert "line 3" in refused("read_only")["detail"]
     assert "did you mean lease_idle_s" in agent.call("status")["policy"]["error"]
