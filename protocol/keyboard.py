@@ -25,7 +25,7 @@ NAMED_KEYS: dict[str, int] = {
 }  # fmt: skip
 
 # The most characters in one `TypeText`, and so the most that are in flight when focus moves.
-BURST = 16
+BURST = 32
 COMMIT_BYTES = 4000  # what one Wayland message holds
 
 

@@ -61,13 +61,14 @@ def terminal(window: Window, known: bool) -> Terminal | None:
     ptys = _ptys(window.pid)
     if not (known or ptys or TERMINAL_IDS.fullmatch(window.app_id)):
         return None
-    with contextlib.suppress(OSError, termios.error, psutil.Error, ValueError, StopIteration):
+    with contextlib.suppress(OSError, termios.error, psutil.Error, ValueError):
         (pty,) = ptys
         with open(os.open(pty, os.O_RDONLY | os.O_NOCTTY | os.O_NONBLOCK), "rb") as device:
             line_mode = bool(termios.tcgetattr(device)[3] & termios.ICANON)
-        shell = next(each for each in psutil.Process(window.pid).children() if each.terminal() == pty)
-        group = Path(f"/proc/{shell.pid}/stat").read_bytes().rpartition(b")")[2].split()[5]
-        return Terminal(line_mode, int(group))
+        for child in psutil.Process(window.pid).children():
+            tty, foreground = Path(f"/proc/{child.pid}/stat").read_bytes().rpartition(b")")[2].split()[4:6]
+            if int(tty) == os.stat(pty).st_rdev:
+                return Terminal(line_mode, int(foreground))
     return Terminal(line_mode=False)
 
 

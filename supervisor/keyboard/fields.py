@@ -1,8 +1,129 @@
-"""What accessibility says about where the keys go."""
+"""What accessibility says about where the keys go, and about what arrived."""
 
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
+
+from ...protocol.atspi import Field, GetFocused
 from ...protocol.compositor import Window
+from ...protocol.errors import CuctlError
+from .. import elements
 from ..call import Call
+from ..elements import asking
+from ..results import Json
+from .readback import Insertion
+
+T = TypeVar("T")
+STALL_S = 20.0
+RESERVE_S = 8.0  # of the call's time, for the question under way and for its result
+JOINING_S = 2.0
+STEADY_S = 0.3  # a field that holds something else for this long has had its say
+ARRIVAL_S = 3.0  # the wait for more of the text
+CHARACTERS_PER_S = 50_000  # a slow app's rate of laying out a paste
 
 
-async def refuse_secret(call: Call, window: Window | None) -> None:
-    """Accessibility is not wired in yet."""
+def patience(call: Call) -> float:
+    """How long a stalled app may be waited for."""
+    return min(STALL_S, call.time_left - RESERVE_S)
+
+
+async def _patiently(call: Call, ask: Callable[[], Awaitable[T]]) -> T:
+    end = time.monotonic() + patience(call)
+    while True:
+        try:
+            return await ask()
+        except CuctlError as error:
+            if error.code != "deadline_exceeded" or time.monotonic() > end:
+                raise
+
+
+def refuse_secret(call: Call, password: bool) -> None:
+    if password and not call.policy.allow_secret_fields:
+        raise CuctlError("secret_field", "That is a password field. Ask the owner to fill it in.")
+
+
+class FocusedField:
+    """Follows the focus within one window for the length of a call."""
+
+    def __init__(self, call: Call, window: Window | None) -> None:
+        self._call = call
+        self._window = window  # None once it is known to be off the bus
+        self._joined_by = time.monotonic() + JOINING_S
+
+    @property
+    def accessible(self) -> bool:
+        return self._window is not None
+
+    async def checked(self, with_text: bool = False) -> Field | None:
+        """Raises if it is a password field, or if its app is on the bus and does not say."""
+        field = await _patiently(self._call, lambda: self._ask(with_text))
+        refuse_secret(self._call, field is not None and field.password)
+        return field
+
+    async def settle(self) -> None:
+        """A browser moves its focus some time after it has read a Tab."""
+        if self._window:
+            await elements.quiet(self._call, self._window)
+
+    async def _ask(self, with_text: bool) -> Field | None:
+        while self._window:
+            request = GetFocused(place=asking.place(self._call, self._window), with_text=with_text)
+            try:
+                return (await asking.answer(self._call.ask(request))).field
+            except elements.NotAccessible as error:
+                if not error.joining or time.monotonic() > self._joined_by:
+                    self._window = None
+                else:
+                    await asyncio.sleep(0.05)
+        return None
+
+
+class Reader:
+    """Reads one field back."""
+
+    def __init__(self, call: Call, before: Field, insertion: Insertion) -> None:
+        self._call = call
+        self._before = before
+        self._insertion = insertion
+        self._after: Field | None = None
+
+    async def arrived(self) -> bool:
+        """Waits until the field is done changing. True if it changed, and to what was meant."""
+        self._after = after = await self._settled()
+        return after is not None and after.text != self._before.text and self._insertion.holds(after.text)
+
+    async def verification(self) -> Json | None:
+        """None if the field is gone, or shows too little of itself to tell."""
+        after = self._after or await self._settled()
+        window = self._call.desktop.windows.get(self._before.window)
+        # A page may yet rewrite it, and a field that looks as before may not have had the keys.
+        if after and window and (after.web or after.text == self._before.text):
+            await elements.quiet(self._call, window)
+            after = await self._read(0)
+        if after is None or after.password or (after.partial and not self._insertion.holds(after.text)):
+            return None
+        return self._insertion.verification(after.text)
+
+    async def _settled(self) -> Field | None:
+        insertion, last, changed = self._insertion, self._before.text, time.monotonic()
+        wait = ARRIVAL_S + len(insertion.text) / CHARACTERS_PER_S
+        while (now := await self._read(STEADY_S)) and not insertion.holds(now.text):
+            if now.text != last:
+                last, changed = now.text, time.monotonic()
+            coming = last == self._before.text or insertion.under_way(last)
+            if time.monotonic() - changed > (wait if coming else STEADY_S) or patience(self._call) <= 0:
+                break
+            await asyncio.sleep(0.01)
+        return now
+
+    async def _read(self, timeout: float) -> Field | None:
+        call, length = self._call, self._insertion.length
+        try:
+            return await _patiently(
+                call, lambda: elements.read_field(call, self._before, length=length, timeout=timeout)
+            )
+        except CuctlError as error:
+            if error.code not in ("element_stale", "not_accessible", "worker_lost"):
+                raise
+            return None

@@ -1,8 +1,12 @@
 """Making sure that keys go where the agent expects."""
 
+import time
+
 from ...protocol.compositor import GetFocus, Window
 from ...protocol.errors import CuctlError
-from ..call import Call
+from .. import elements, pointer
+from ..call import FOCUS_S, Call
+from .fields import refuse_secret
 
 PANEL = "none"
 
@@ -44,6 +48,10 @@ async def focus_moved(call: Call) -> CuctlError:
     return _mismatch(call, "Focus moved, so the keys stopped.")
 
 
+async def has_focus(call: Call, window: Window | None) -> bool:
+    return (await call.ask(GetFocus())).window == (window and window.id)
+
+
 async def still_focused(call: Call, window: Window | None) -> None:
     if window is None:
         # To the compositor, a panel, a launcher and a lock screen are all "no window".
@@ -51,5 +59,24 @@ async def still_focused(call: Call, window: Window | None) -> None:
         await call.refresh()
         call.require_input(None)
     await call.check_gate()
-    if (await call.ask(GetFocus())).window != (window and window.id):
+    if not await has_focus(call, window):
         raise await focus_moved(call)
+
+
+async def focus_field(call: Call, element: elements.Element) -> bool:
+    """Give a text field the keyboard. False if it had the focus within its window already."""
+    call.require_input(element.window)
+    refuse_secret(call, element.role == "password_text")
+    if not elements.takes_text(element.node):
+        raise CuctlError(
+            "invalid_argument", "That element takes no text. Name a field.", element=element.line
+        )
+    if await elements.focus_element(call, element):
+        return "focused" not in element.states
+    await pointer.click_element(call, element)  # GTK 4 takes no request for the focus
+    end = time.monotonic() + FOCUS_S
+    while not await elements.focus_element(call, element):
+        if time.monotonic() > end:
+            raise CuctlError("element_unmappable", "The field did not take the focus. Look at the window.")
+        await elements.wait_for_event(call, element.window, 0.05)
+    return True

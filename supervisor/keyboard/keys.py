@@ -6,11 +6,10 @@ from ...protocol.compositor import Window
 from ...protocol.errors import CuctlError
 from ...protocol.keyboard import BURST, AwaitApp, Chord, CommitText, PressChord, TypeText
 from ..call import Call
-from . import fields
-from .focus import focus_moved, still_focused
+from .chords import may_move_focus
+from .fields import FocusedField, patience
+from .focus import focus_moved, has_focus, still_focused
 
-STALL_S = 20.0
-RESERVE_S = 4.0  # of the call's time, for its result
 IN_FLIGHT_S = 0.25
 MASKED_PACE_S = 0.02
 AHEAD = 1000
@@ -22,17 +21,15 @@ class Keys:
         self.window = window
         self.pid = window.pid if window else None
         self._id = window.id if window else None
-
-    @property
-    def patience(self) -> float:
-        return min(STALL_S, self.call.time_left - RESERVE_S)
+        self.field = FocusedField(call, window)
+        self._unsettled = False  # a key has gone out that may have moved the focus within the window
 
     async def caught_up(self) -> None:
         """Until the app has read all that was sent to it."""
-        if (patience := self.patience) <= 0:
+        if (wait := patience(self.call)) <= 0:
             raise CuctlError("deadline_exceeded", "The call ran out of time. Send the rest in another.")
         try:
-            await self.call.ask(AwaitApp(pid=self.pid), patience)
+            await self.call.ask(AwaitApp(pid=self.pid), wait)
         except CuctlError as error:
             if error.code != "deadline_exceeded":
                 raise
@@ -42,11 +39,15 @@ class Keys:
     async def ready(self, for_text: bool) -> None:
         await self.caught_up()
         if for_text:
-            await fields.refuse_secret(self.call, self.window)
+            if self._unsettled:
+                await self.field.settle()
+                self._unsettled = False
+            await self.field.checked()
         await still_focused(self.call, self.window)
 
     async def press(self, chord: Chord, hold_s: float = 0) -> None:
         """Call `ready` first."""
+        self._unsettled |= may_move_focus(chord)
         sending = self.call.send(PressChord(window=self._id, chord=chord, hold_s=hold_s), hold_s + 5)
         if not hold_s:
             await sending
@@ -75,6 +76,10 @@ class Keys:
             await self.ready(for_text=True)
             end = start + size
             await self._burst(TypeText(window=self._id, text=text[start:end], ahead=text[end : end + AHEAD]))
+            # Asked before the wait for the app, so that a later move puts no doubt on this burst.
+            if end < len(text) and not await has_focus(self.call, self.window):
+                self.call.progress |= {"typed": start, "in_flight": size}
+                raise await focus_moved(self.call)
 
     async def commit(self, text: str) -> bool:
         """Through the input method. False if that is not possible here."""

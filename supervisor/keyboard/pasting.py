@@ -9,6 +9,7 @@ from ...protocol.clipboard import BeginPaste, Borrow, GiveBack, Pasted
 from ...protocol.errors import CuctlError
 from ...protocol.keyboard import Chord
 from . import apps
+from .fields import patience
 from .keys import Keys
 
 BRACKETS = len("\x1b[200~\x1b[201~")
@@ -34,7 +35,7 @@ async def paste(
             await call.ask(GiveBack(), LEAVE_S)
         raise
     try:
-        pasted = await call.ask(done, max(keys.patience, LEAVE_S))
+        pasted = await call.ask(done, max(patience(call), LEAVE_S))
     except CuctlError as error:
         if error.code != "deadline_exceeded":
             raise

@@ -6,10 +6,12 @@ from pydantic import Field, model_validator
 
 from ..arguments import ActionArguments, Spelled
 from ..call import Call
-from ..keyboard import chords, enter_text
+from ..elements import ElementTarget, resolve, takes_text
+from ..elements.targets import WindowName
+from ..keyboard import chords, enter_text, focus_field
 from ..keyboard.focus import expected_window
 from ..keyboard.keys import Keys
-from ..keyboard.routes import Via
+from ..keyboard.routes import Via, check_text
 from ..results import Outcome
 from .definition import tool
 
@@ -45,16 +47,31 @@ async def key(call: Call, args: KeyArguments) -> Outcome:
     return Outcome(window=keys.window)
 
 
-class TypeArguments(ActionArguments):
+class TypeArguments(ElementTarget, ActionArguments):
     text: str
-    expect: str = Field(min_length=1, description=EXPECT)
+    expect: WindowName = Field(None, min_length=1, description="as for key; not needed with an element")
     replace: bool = Field(False, description="clear the field first")
     submit: bool = Field(False, description="press Enter afterwards")
     via: Via = "auto"
+
+    @model_validator(mode="after")
+    def _has_a_destination(self) -> Self:
+        if not (self.names_element or self.expect or self.window):
+            raise ValueError("give expect (the window to type into), or an element or name")
+        return self
 
 
 @tool("Type text", "act")
 async def type_text(call: Call, args: TypeArguments) -> Outcome:
     """Type any text into an element, or where the caret is, and read it back. Newlines and tabs stay text."""
-    window = await expected_window(call, args.expect)
-    return await enter_text(call, window, args.text, args.replace, args.submit, args.via)
+    check_text(args.text)
+    if not args.names_element:
+        window = await expected_window(call, args.expect or args.window or "")
+        return await enter_text(call, window, args.text, args.replace, args.submit, args.via)
+    target = args.model_copy(update={"window": args.window or args.expect})
+    element = await resolve(call, target, prefer=takes_text)
+    moved = await focus_field(call, element)
+    # GTK and Qt select all of a field that gains the focus, and typing would wipe it.
+    return await enter_text(
+        call, element.window, args.text, args.replace, args.submit, args.via, append=moved
+    )
