@@ -51,6 +51,7 @@ class Tree(Message):
 class Detail(Message):
     node: Node
     web: bool = False
+    actions: list[str] = []  # all of them, by index
     click: int | None = None  # the index of the action that does what a click does
     opens_badly: bool = False  # its action opens a popup, which this toolkit does well only on real input
     settable: bool = False  # it takes text without the keyboard

@@ -1,6 +1,7 @@
 """Which elements a name and a role mean."""
 
 import difflib
+import itertools
 from collections.abc import Callable, Sequence
 from enum import IntEnum
 
@@ -74,7 +75,7 @@ def best(
     # A row that is named after the link in it is the same thing twice.
     twice = {
         outer
-        for outer, inner in zip(found, found[1:], strict=False)
+        for outer, inner in itertools.pairwise(found)
         if nodes[outer].name == nodes[inner].name and _holds(nodes, outer, inner)
     }
     return key[0], [nodes[at] for at in found if at not in twice]

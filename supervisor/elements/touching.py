@@ -49,10 +49,10 @@ async def perform(call: Call, element: Element, index: int) -> None:
     call.require_input(element.window)
     require_unblocked(element)
     request = DoAction(place=asking.place(call, element.window), address=element.node.address, index=index)
-    if not (await asking.answer(call.send(request))).yes:
-        # An app that quits or closes the window in its handler cannot answer.
-        if not await call.until(lambda desktop: element.window.id not in desktop.windows, 0.3):
-            raise CuctlError("upstream_error", "The app did not accept the action. Try `click`.")
+    accepted = (await asking.answer(call.send(request))).yes
+    # An app that quits or closes the window in its handler cannot answer.
+    if not accepted and not await call.until(lambda desktop: element.window.id not in desktop.windows, 0.3):
+        raise CuctlError("upstream_error", "The app did not accept the action. Try `click`.")
 
 
 async def activate(call: Call, element: Element) -> None:

@@ -112,11 +112,15 @@ class Form:
                 "toggled", lambda it: it.get_active() and self.log("change", "Size", it.get_label())
             )
         self.row(None, box(*radios))
-        combo = Gtk.ComboBoxText()
-        for country in COUNTRIES:
-            combo.append_text(country)
-        combo.set_active(0)
-        combo.connect("changed", lambda *_: self.log("change", "Country", combo.get_active_text()))
+        combo = Gtk.DropDown.new_from_strings(COUNTRIES) if GTK4 else Gtk.ComboBoxText()
+        if not GTK4:
+            for country in COUNTRIES:
+                combo.append_text(country)
+            combo.set_active(0)
+        at = "selected" if GTK4 else "active"
+        combo.connect(
+            f"notify::{at}", lambda *_: self.log("change", "Country", COUNTRIES[combo.get_property(at)])
+        )
         self.row("Country", combo)
         for text, kind in (("Volume", Gtk.Scale), ("Quantity", Gtk.SpinButton)):
             range_ = Gtk.Adjustment(value=1, lower=0, upper=100, step_increment=1, page_increment=10)

@@ -76,8 +76,8 @@ class Form(Ui.QMainWindow):
         check.toggled.connect(lambda on: self.log("change", "Subscribe", on))
         self.form.addRow(check)
         radios = [Ui.QRadioButton(size, checked=size == SIZES[0]) for size in SIZES]
-        for radio in radios:
-            radio.toggled.connect(lambda on, size=radio.text(): on and self.log("change", "Size", size))
+        for radio, size in zip(radios, SIZES, strict=True):
+            radio.toggled.connect(lambda on, size=size: on and self.log("change", "Size", size))
         self.form.addRow(row_of(*radios))
         combo = Ui.QComboBox()
         combo.addItems(COUNTRIES)

@@ -36,7 +36,9 @@ async def inspect(frame: Frame, obj: Obj) -> Detail:
     )
     node = outline.describe(item)
     node.record, node.actions = outline.record_of(item), worth_showing(actions)
-    detail = Detail(node=node, web=item.web, click=_click(item, actions), behind=frame.behind)
+    detail = Detail(
+        node=node, actions=actions, web=item.web, click=_click(item, actions), behind=frame.behind
+    )
     detail.opens_badly = not app.quirks.opens_popups and "ShowMenu" in actions
     detail.settable = app.quirks.sets_text and "EditableText" in interfaces
     if "Value" in interfaces and item.role != "password_text":

@@ -69,6 +69,8 @@ def choose(tops: Sequence[Top], place: Place, known: Mapping[int, Obj]) -> Top |
         twins = [other for other in twins if other.id not in known]
     if len(left) == 1 and not twins:
         return left[0]
+    if len(left) <= len(twins):  # a frame is missing, and it may be this window's
+        left = [top for top in left if top.obj not in {known.get(other.id) for other in siblings}]
     active = [top for top in left if top.states & ACTIVE]
     if place.focused == window.id and len(active) == 1:
         return active[0]

@@ -33,7 +33,8 @@ class Quirks:
     physical_pages: bool = False
     # Browsers pass a page's changes on in batches; a short quiet time would end before the first.
     event_lag: float = 0
-    # Firefox's EditableText reports success in a page and changes nothing; Chromium has none.
+    # Firefox's EditableText reports success in a page and changes nothing; Chromium has none; Qt's
+    # goes around a field's validator and its signal for edits.
     sets_text: bool = True
     # Firefox fetches each kind of fact from its pages only after the first question, which gets a blank.
     lazy_pages: bool = False
@@ -60,6 +61,7 @@ def of(toolkit: str, version: str) -> Quirks:
             combo_named_by_value=True,
             chooses_options=False,
             opens_popups=False,
+            sets_text=False,
             utf16_offsets=True,
             places_popups=True,
         )

@@ -1,0 +1,39 @@
+"""Opening the test form on a rig, and asking pyatspi what it sees."""
+
+import json
+import subprocess
+
+import pytest
+
+from . import toolkits
+from .rig import wait_until
+
+
+def open_form(rig, toolkit, **options):
+    """The result has `log`, `toolkit`, `process`, and `id` as a `window` argument."""
+    if not toolkits.installed(toolkit):
+        pytest.skip(f"{toolkit} is not installed")
+    app = rig.enter(toolkits.form(toolkit, rig.home, **options))
+    window = rig.open(app.argv, app.app_id)
+    app.log.wait("ready")
+    window.log, window.toolkit = app.log, toolkit
+    return window
+
+
+def listed(agent, **arguments):
+    return agent.call("elements", format="json", **arguments).get("elements", [])
+
+
+def one(agent, name, **arguments):
+    """The element of exactly that name, once there is one."""
+
+    def found():
+        reply = agent.attempt("elements", format="json", name=name, **arguments)
+        return [it for it in reply.get("elements", []) if it.get("name") == name]
+
+    return wait_until(found)[0]
+
+
+def pyatspi_walk(rig, pid, depth="full"):
+    command = [toolkits.SYSTEM_PYTHON, "-B", str(toolkits.APPS / "pyatspi_walk.py"), str(pid), depth]
+    return json.loads(subprocess.run(command, env=rig.desk_env, capture_output=True, check=True).stdout)
