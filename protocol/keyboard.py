@@ -38,6 +38,7 @@ class PressChord(InputRequest[Done]):
     window: int | None  # where it is meant to go; None for a panel
     chord: Chord
     hold_s: float = 0
+    stirs: bool = False  # it may move the focus within the window, or change the field
 
 
 class TypeText(InputRequest[Done]):
@@ -48,7 +49,11 @@ class TypeText(InputRequest[Done]):
     ahead: str = ""  # what will follow, so that one keymap can serve many bursts
 
 
-class AwaitApp(InputRequest[Done]):
+class CaughtUp(Message):
+    stirred: float  # on CLOCK_MONOTONIC: when it last read a click, or a key that stirs
+
+
+class AwaitApp(InputRequest[CaughtUp]):
     """Answered once that process has read all the input that it was sent."""
 
     pid: int | None

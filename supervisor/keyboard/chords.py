@@ -113,10 +113,6 @@ def gives_text(chord: Chord) -> bool:
     return pastes or is_character(chord)
 
 
-def may_move_focus(chord: Chord) -> bool:
-    return not (is_character(chord) or chord == Chord(modifiers=["ctrl"], key="a"))
-
-
 def may_be_logged(spelled: str) -> bool:
     """Named keys and shortcuts may. A character is typed text, however it is spelled."""
     try:

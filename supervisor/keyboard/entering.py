@@ -5,9 +5,11 @@ from ...protocol.compositor import Window
 from ...protocol.errors import CuctlError
 from ...protocol.keyboard import Chord
 from ..call import Call
+from ..elements import Element
 from ..results import Outcome, unverified
 from . import apps, pasting
 from .fields import Reader
+from .focus import focus_field
 from .keys import Keys
 from .readback import Insertion
 from .routes import Destination, Route, Via, check_text, needs_brackets, routes, unbracketed
@@ -108,14 +110,13 @@ async def enter_text(
     replace: bool = False,
     submit: bool = False,
     via: Via = "auto",
-    append: bool = False,
+    element: Element | None = None,
 ) -> Outcome:
-    """Into the field that has focus in `window`, which must be focused and allowed to take input.
-
-    `append`: after what the field holds, wherever its caret or selection is.
-    """
+    """Into `element`, else into the field that has focus in `window`, which must be focused and allowed input."""
     check_text(text)
-    keys = Keys(call, window)
+    # GTK and Qt select all of a field that gains the focus, and typing would wipe it.
+    append = element is not None and await focus_field(call, element)
+    keys = Keys(call, window, confirmed=element is not None)
     await keys.caught_up()
     field = await keys.field.checked(with_text=True)
     entry = _Entry(keys, field, text)

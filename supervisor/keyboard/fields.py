@@ -18,6 +18,7 @@ T = TypeVar("T")
 STALL_S = 20.0
 RESERVE_S = 8.0  # of the call's time, for the question under way and for its result
 JOINING_S = 2.0
+STIRRED_S = 0.25
 STEADY_S = 0.3  # a field that holds something else for this long has had its say
 ARRIVAL_S = 3.0  # the wait for more of the text
 CHARACTERS_PER_S = 50_000  # a slow app's rate of laying out a paste
@@ -46,7 +47,10 @@ def refuse_secret(call: Call, password: bool) -> None:
 class FocusedField:
     """Follows the focus within one window for the length of a call."""
 
-    def __init__(self, call: Call, window: Window | None) -> None:
+    def __init__(self, call: Call, window: Window | None, confirmed: bool) -> None:
+        """`confirmed`: the app has just said that the meant field has the focus."""
+        self.stirred = 0.0
+        self._confirmed = confirmed
         self._call = call
         self._window = window  # None once it is known to be off the bus
         self._joined_by = time.monotonic() + JOINING_S
@@ -58,13 +62,12 @@ class FocusedField:
     async def checked(self, with_text: bool = False) -> Field | None:
         """Raises if it is a password field, or if its app is on the bus and does not say."""
         field = await _patiently(self._call, lambda: self._ask(with_text))
+        # GTK 3 and browsers answer with the old focus for a moment after they have read a Tab or a click.
+        if self._window and not self._confirmed and (left := self.stirred + STIRRED_S - time.monotonic()) > 0:
+            await asyncio.sleep(left)
+            field = await _patiently(self._call, lambda: self._ask(with_text))
         refuse_secret(self._call, field is not None and field.password)
         return field
-
-    async def settle(self) -> None:
-        """A browser moves its focus some time after it has read a Tab."""
-        if self._window:
-            await elements.quiet(self._call, self._window)
 
     async def _ask(self, with_text: bool) -> Field | None:
         while self._window:

@@ -6,7 +6,6 @@ from ...protocol.compositor import Window
 from ...protocol.errors import CuctlError
 from ...protocol.keyboard import BURST, AwaitApp, Chord, CommitText, PressChord, TypeText
 from ..call import Call
-from .chords import may_move_focus
 from .fields import FocusedField, patience
 from .focus import focus_moved, has_focus, still_focused
 
@@ -16,20 +15,19 @@ AHEAD = 1000
 
 
 class Keys:
-    def __init__(self, call: Call, window: Window | None) -> None:
+    def __init__(self, call: Call, window: Window | None, confirmed: bool = False) -> None:
         self.call = call
         self.window = window
         self.pid = window.pid if window else None
         self._id = window.id if window else None
-        self.field = FocusedField(call, window)
-        self._unsettled = False  # a key has gone out that may have moved the focus within the window
+        self.field = FocusedField(call, window, confirmed)
 
     async def caught_up(self) -> None:
         """Until the app has read all that was sent to it."""
         if (wait := patience(self.call)) <= 0:
             raise CuctlError("deadline_exceeded", "The call ran out of time. Send the rest in another.")
         try:
-            await self.call.ask(AwaitApp(pid=self.pid), wait)
+            self.field.stirred = (await self.call.ask(AwaitApp(pid=self.pid), wait)).stirred
         except CuctlError as error:
             if error.code != "deadline_exceeded":
                 raise
@@ -39,16 +37,14 @@ class Keys:
     async def ready(self, for_text: bool) -> None:
         await self.caught_up()
         if for_text:
-            if self._unsettled:
-                await self.field.settle()
-                self._unsettled = False
             await self.field.checked()
         await still_focused(self.call, self.window)
 
-    async def press(self, chord: Chord, hold_s: float = 0) -> None:
+    async def press(self, chord: Chord, hold_s: float = 0, stirs: bool = False) -> None:
         """Call `ready` first."""
-        self._unsettled |= may_move_focus(chord)
-        sending = self.call.send(PressChord(window=self._id, chord=chord, hold_s=hold_s), hold_s + 5)
+        sending = self.call.send(
+            PressChord(window=self._id, chord=chord, hold_s=hold_s, stirs=stirs), hold_s + 5
+        )
         if not hold_s:
             await sending
             return

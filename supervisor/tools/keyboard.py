@@ -8,7 +8,7 @@ from ..arguments import ActionArguments, Spelled
 from ..call import Call
 from ..elements import ElementTarget, resolve, takes_text
 from ..elements.targets import WindowName
-from ..keyboard import chords, enter_text, focus_field
+from ..keyboard import chords, enter_text
 from ..keyboard.focus import expected_window
 from ..keyboard.keys import Keys
 from ..keyboard.routes import Via, check_text
@@ -42,7 +42,7 @@ async def key(call: Call, args: KeyArguments) -> Outcome:
     keys = Keys(call, await expected_window(call, args.expect))
     for count, chord in enumerate(sequence, 1):
         await keys.ready(for_text=chords.gives_text(chord))
-        await keys.press(chord, args.hold_ms / 1000)
+        await keys.press(chord, args.hold_ms / 1000, stirs=not chords.is_character(chord))
         call.progress["pressed"] = count
     return Outcome(window=keys.window)
 
@@ -70,8 +70,4 @@ async def type_text(call: Call, args: TypeArguments) -> Outcome:
         return await enter_text(call, window, args.text, args.replace, args.submit, args.via)
     target = args.model_copy(update={"window": args.window or args.expect})
     element = await resolve(call, target, prefer=takes_text)
-    moved = await focus_field(call, element)
-    # GTK and Qt select all of a field that gains the focus, and typing would wipe it.
-    return await enter_text(
-        call, element.window, args.text, args.replace, args.submit, args.via, append=moved
-    )
+    return await enter_text(call, element.window, args.text, args.replace, args.submit, args.via, element)

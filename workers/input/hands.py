@@ -21,6 +21,7 @@ CONFIRM_S = 1.0  # how long a cancelled request waits for its release to be take
 class Hands:
     def __init__(self, link: Link, devices: Devices) -> None:
         self.devices = devices
+        self.stirred = 0.0  # when input last went out that may move the focus within a window
         self._runtime = link.runtime
         self._me = Process.of(os.getpid())
         self._guardian = heartbeat_address(link.config.private)
@@ -98,6 +99,7 @@ class Hands:
 
     def button(self, code: int, down: bool) -> None:
         self._track(code, down, self._named.buttons, self._buttons)
+        self.stirred = time.monotonic()
         self.devices.button(code, down)
         self.devices.connection.flush()
 

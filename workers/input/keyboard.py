@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterable
 
 from ...protocol.input import Modifier
-from ...protocol.keyboard import MODIFIERS, NAMED_KEYS, AwaitApp, PressChord, TypeText
+from ...protocol.keyboard import MODIFIERS, NAMED_KEYS, AwaitApp, CaughtUp, PressChord, TypeText
 from ...protocol.messages import Done
 from ..wayland.app import App
 from ..wayland.keymap import US, Layout, Slot, arrange, keymap_text
@@ -28,7 +28,7 @@ class Keyboard:
         self._uploaded = -math.inf
         self._first_seen: dict[int, float] = {}
         self._app: App | None = None
-        self._sent = -math.inf
+        self._sent = self._caught_up = -math.inf
 
     async def press(self, request: PressChord) -> Done:
         hands, key, modifiers = self._hands, request.chord.key, request.chord.modifiers
@@ -46,6 +46,8 @@ class Keyboard:
                     hands.tap([(slot.code, mask)])
             await hands.pause(request.hold_s)
         self._sent = time.monotonic()
+        if request.stirs:
+            hands.stirred = self._sent
         return Done()
 
     async def type(self, request: TypeText) -> Done:
@@ -57,7 +59,7 @@ class Keyboard:
         self._sent = time.monotonic()
         return Done()
 
-    async def await_app(self, request: AwaitApp) -> Done:
+    async def await_app(self, request: AwaitApp) -> CaughtUp:
         app = self._app
         if request.pid is None:
             app = None
@@ -69,7 +71,10 @@ class Keyboard:
         await self._hands.devices.connection.sync()
         while app and app.behind():
             await self._hands.pause(0.001)
-        return Done()
+            if self._hands.stirred > self._caught_up:
+                self._hands.stirred = time.monotonic()
+        self._caught_up = time.monotonic()
+        return CaughtUp(stirred=self._hands.stirred)
 
     def hold_for_pointer(self, modifiers: list[Modifier]) -> None:
         """Call within `Hands.holding`."""
