@@ -96,6 +96,8 @@ async def _perform(call: Call, tool: Tool, args: Any) -> Outcome:
             await _await_stillness(call)
     try:
         async with watched(call, owner=yields):
+            if tool.name != "focus" and (window := call.working_window()):
+                await call.focus(window)
             return await tool.run(call, args)
     except OwnerInterrupted:
         detail = (
@@ -120,6 +122,8 @@ async def act(call: Call, tool: Tool, args: Any) -> Result:
         return result
     call.acted_on, result = outcome.window or call.desktop.focused_window, observing.plain(outcome)
     await observing.await_effect(call, call.acted_on)
+    if (window := call.desktop.focused_window) and (tool.name == "focus" or not call.hosts_agent(window)):
+        call.session.left_in = window.id
     in_doubt = outcome.observed in IN_DOUBT and not call.in_batch
     await observing.report(call, result, call.acted_on, args.screenshot or in_doubt)
     return result

@@ -114,9 +114,16 @@ class Call:
             each for each in everything if each.app_id.casefold() == wanted.casefold()
         ]
 
+    def working_window(self) -> Window | None:
+        """The focused one, unless the owner has merely gone back to an agent's terminal to approve a call."""
+        focused = self.desktop.focused_window
+        if focused and self.hosts_agent(focused) and self.hub.lease.held_by(self.session):
+            return self.desktop.windows.get(self.session.left_in or -1, focused)
+        return focused
+
     def window(self, wanted: str | None) -> Window:
         """What a `window` argument means."""
-        focused = self.desktop.focused_window
+        focused = self.working_window()
         found = self.windows(wanted) if wanted else [focused] if focused else []
         if focused and focused in found:
             return focused

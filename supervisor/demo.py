@@ -113,7 +113,8 @@ class Demo:
         _check(refusal.get("error") == "recovery_required", f"the agent is refused: {refusal.get('detail')}")
         print(f"$ cuctl recover --desk {self.instance.desk}   (answered with yes)", flush=True)
         recover = [*CUCTL, "recover", "--desk", str(self.instance.desk)]
-        await asyncio.to_thread(subprocess.run, recover, input=b"yes\n", capture_output=True)
+        done = await asyncio.to_thread(subprocess.run, recover, input=b"yes\n", stdout=subprocess.DEVNULL)
+        _check(done.returncode == 0, "the owner has recovered the desk")
         await self.call("acquire_desktop")
         await self.call("type_text", text=" Back again.", expect=self.editor)
         _check((await self.text()).endswith("x Back again."), "the agent can type again")

@@ -37,16 +37,24 @@ def move(desktop: Desktop, spot: Spot) -> Move:
     return Move(output=spot.output.name, to=to_units(spot.point, size, spot.output.transform))
 
 
+def arrive(desktop: Desktop, spot: Spot) -> list[Step]:
+    """Twice: after an app closes its own menu, niri spends one motion on ending the grab, and a press would
+    land where the pointer was before."""
+    return [move(desktop, spot)] * 2
+
+
 def click(desktop: Desktop, spot: Spot, button: str, count: int) -> list[Step]:
     code = BUTTONS[button]
-    return [move(desktop, spot), *[Button(code=code, down=True), Button(code=code, down=False)] * count]
+    return [*arrive(desktop, spot), *[Button(code=code, down=True), Button(code=code, down=False)] * count]
 
 
 def scroll(desktop: Desktop, spot: Spot, across: int, down: int) -> list[Step]:
     """Notch by notch: many apps count events, not distance."""
-    steps: list[Step] = [move(desktop, spot)]
+    steps = arrive(desktop, spot)
     for horizontal, notches in ((True, across), (False, down)):
-        steps += [Wheel(horizontal=horizontal, notches=1 if notches > 0 else -1), Pause(seconds=0.002)] * abs(notches)
+        steps += [Wheel(horizontal=horizontal, notches=1 if notches > 0 else -1), Pause(seconds=0.002)] * abs(
+            notches
+        )
     return steps
 
 
@@ -69,10 +77,12 @@ def drag(desktop: Desktop, spots: list[Spot], button: str, seconds: float) -> li
     for (start, end), length in zip(legs, lengths, strict=True):
         count = math.ceil(total * length / (sum(lengths) or 1))
         (x, y), (to_x, to_y) = start.in_layout, end.in_layout
-        between = (LayoutPoint(x + (to_x - x) * n / count, y + (to_y - y) * n / count) for n in range(1, count))
+        between = (
+            LayoutPoint(x + (to_x - x) * n / count, y + (to_y - y) * n / count) for n in range(1, count)
+        )
         route += [*filter(None, (_on_the_way(desktop, point) for point in between)), end]
     code, pause = BUTTONS[button], Pause(seconds=seconds / len(route))
-    steps: list[Step] = [move(desktop, spots[0]), Button(code=code, down=True), Pause(seconds=GRIP_S)]
+    steps: list[Step] = [*arrive(desktop, spots[0]), Button(code=code, down=True), Pause(seconds=GRIP_S)]
     for spot in route:
         steps += [move(desktop, spot), pause]
     # A drop target that was only just entered answers on the next motion.

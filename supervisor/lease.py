@@ -67,6 +67,7 @@ class Tenure:
     session: Session
     file: LeaseFile
     pending: bool = True  # until the owner has allowed it
+    granted: float = 0  # on CLOCK_MONOTONIC
     owner_window: int | None = None  # where focus was before
     used: float = field(default_factory=time.monotonic)
 
@@ -89,7 +90,8 @@ class Lease:
         return self.tenure
 
     def grant(self, tenure: Tenure) -> None:
-        tenure.pending, tenure.used = False, time.monotonic()
+        tenure.pending = False
+        tenure.granted = tenure.used = time.monotonic()
         self._tell(tenure)
 
     def end(self, session: Session | None = None, why: str = "was released") -> None:

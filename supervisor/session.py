@@ -26,6 +26,7 @@ class Session:
         # Its actions queue here in arrival order. The lease keeps other sessions' actions out.
         self.turn = asyncio.Lock()
         self.seen: Desktop | None = None  # what `changes` are counted from
+        self.left_in: int | None = None  # the window that had focus after its last action
         self.lease_ended: str | None = None  # how its last lease did
         self._state: dict[type, Any] = {}
 

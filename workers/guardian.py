@@ -112,6 +112,7 @@ async def _release_once(runtime: Runtime) -> None:
     devices = Devices(await Connection.open())
     await devices.connection.sync()
     await release_abandoned(runtime, devices)
+    os._exit(0)  # at a normal exit, pywayland frees proxies after their display and crashes
 
 
 # For when no guardian runs: `cuctl recover` and the service's stop hook.

@@ -30,7 +30,7 @@ async def _take(call: Call) -> None:
     except BaseException:
         lease.end(call.session, "was not granted")
         raise
-    tenure.owner_window = call.desktop.focused
+    tenure.owner_window, call.session.left_in = call.desktop.focused, None
     lease.grant(tenure)
 
 

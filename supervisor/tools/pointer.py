@@ -77,7 +77,7 @@ async def pointer_move(call: Call, args: MoveArguments) -> Outcome:
     """Hover over an element or a pixel."""
     found = await pointer.find(call, args)
     aimed = await pointer.aim(call, args, found)
-    await pointer.play(call, [gestures.move(call.desktop, aimed.spot)])
+    await pointer.play(call, gestures.arrive(call.desktop, aimed.spot))
     return _sent(aimed, found)
 
 

@@ -66,6 +66,7 @@ def test_it_stops_and_says_how_things_stand(rig, agent, stopper):
 
 def test_a_window_that_no_later_step_names_is_a_surprise(rig, agent):
     app = rig.form("gtk3")
+    agent.call("desktop_state")
     # The dialog has the form's app id, and Enter would answer it.
     reply = agent.attempt(
         "batch", steps=[step("click", name="Open dialog"), step("key", keys=["Enter"], expect=app.app_id)]

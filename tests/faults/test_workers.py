@@ -25,10 +25,12 @@ CALLS = {
 }
 
 
-def unread_bytes(pid):
-    """Sent to that process over Unix sockets, and not yet read."""
-    lines = subprocess.run(["ss", "-xpH"], capture_output=True, text=True, check=True).stdout.splitlines()
-    return sum(int(line.split()[2]) for line in lines if f"pid={pid}," in line)
+def has_unread_request(pid):
+    """The columns of `ss` are: kind, state, unread bytes, unsent bytes, path, inode, peer's path, peer's inode."""
+    listed = subprocess.run(["ss", "-xpH"], capture_output=True, text=True, check=True).stdout
+    rows = [line.split() for line in listed.splitlines()]
+    channels = {row[7] for row in rows if row[4].endswith("/workers")}
+    return any(row[5] in channels and f"pid={pid}," in row[-1] and int(row[2]) for row in rows)
 
 
 @pytest.mark.parametrize("name", CALLS)
@@ -38,7 +40,7 @@ def test_a_killed_worker_fails_its_own_call_and_the_next_works(rig, agent, name)
     before, bystander = rig.status()["workers"], rig.agent()
     worker = rig.freeze(before[name]["pid"])
     call = agent.start(tool, **arguments)
-    wait_until(lambda: unread_bytes(worker.pid) > 90)
+    wait_until(lambda: has_unread_request(worker.pid))
     if name != "compositor":
         bystander.call("desktop_state")
     worker.kill()
@@ -88,7 +90,11 @@ def test_a_hello_without_the_token_is_ignored(rig):
 def test_sockets_are_private_and_local(rig, agent):
     assert stat.S_IMODE(os.stat(rig.runtime.path).st_mode) == 0o700
     supervisor = psutil.Process(rig.status()["supervisor"]["pid"])
-    sockets = [each for process in (supervisor, *supervisor.children(True)) for each in process.net_connections("all")]
+    sockets = [
+        each
+        for process in (supervisor, *supervisor.children(True))
+        for each in process.net_connections("all")
+    ]
     assert {each.family for each in sockets} == {socket.AF_UNIX}
     for path in {each.laddr for each in sockets if each.laddr}:
         assert stat.S_IMODE(Path(path).parent.stat().st_mode) == 0o700, path
@@ -105,7 +111,9 @@ except ConnectionError: print(b'')"""
     try:
         os.chmod(rig.runtime.socket, 0o777)
         os.chmod(rig.runtime.path, 0o711)
-        done = subprocess.run([SYSTEM_PYTHON, "-Ic", code], cwd=rig.runtime.path, user=65534, capture_output=True)
+        done = subprocess.run(
+            [SYSTEM_PYTHON, "-Ic", code], cwd=rig.runtime.path, user=65534, capture_output=True
+        )
     finally:
         os.chmod(rig.runtime.path, 0o700)
         os.chmod(rig.runtime.socket, mode)
