@@ -92,7 +92,8 @@ class _Entry:
         return "paste"
 
     async def outcome(self, route: Route) -> Outcome:
-        await self.keys.caught_up()
+        if route == "keys":
+            await self.keys.caught_up()
         outcome = Outcome(window=self.keys.window, extra={"via": route, **self.keys.call.progress})
         if verification := self.reader and await self.reader.verification():
             outcome.verification = verification

@@ -62,7 +62,8 @@ def clipboard_types(rig):
 
 def clipboard(rig):
     """By type, as wl-paste sees it."""
-    return {kind: _wl_paste(rig, "--no-newline", "--type", kind) for kind in clipboard_types(rig)}
+    kinds = [kind for kind in clipboard_types(rig) if kind != "SAVE_TARGETS"]  # GTK 3 never answers that one
+    return {kind: _wl_paste(rig, "--no-newline", "--type", kind) for kind in kinds}
 
 
 @contextlib.contextmanager

@@ -12,6 +12,8 @@ from ...protocol.errors import CuctlError
 from ..wayland.app import App
 from .selection import LOAN_TYPE, SECRET_TYPE, TEXT_TYPES, Copy, Selection, TooLarge, text_contents
 
+# Orders to the owner of an X11 selection, not data. GTK 3 offers the first and never answers it.
+X11_VERBS = ("SAVE_TARGETS", "TARGETS", "TIMESTAMP", "MULTIPLE", "DELETE")
 SAVE_S = 2.0
 TICK_S = 0.01
 FETCHED_S = 0.04  # rest after a fetch, since some apps fetch twice
@@ -34,7 +36,7 @@ async def save(selection: Selection) -> Copy:
                     raise unsaved("it holds a secret")
                 # One at a time: some apps answer only their latest request.
                 for kind in dict.fromkeys(copy.types):
-                    contents[kind] = await selection.read(copy, kind, room)
+                    contents[kind] = b"" if kind in X11_VERBS else await selection.read(copy, kind, room)
                     room -= len(contents[kind])
                 await selection.connection.sync()
                 if selection.current is copy:

@@ -1,5 +1,6 @@
 """Typing against wtype: from the call until the app's own log holds the text and the call has returned."""
 
+import math
 import random
 import shutil
 import statistics
@@ -30,13 +31,14 @@ def measure(compositor):
             assert reply["verification"]["state"] == "verified", reply
 
         def wtype(text):
-            subprocess.run(["wtype", "--", text], env=rig.desk_env, check=True)
+            return subprocess.run(["wtype", "--", text], env=rig.desk_env, capture_output=True).stderr
 
         def timed(send, text):
             agent.call("type_text", name="Notes", text="", replace=True)
             form.log.clear()
             began = time.perf_counter()
-            send(text)
+            if send(text):
+                return math.nan
             took = time.perf_counter() - began
             if form.log.state().get("Notes") != text:
                 form.log.wait("change", "Notes", text)
@@ -60,6 +62,8 @@ def main():
     for compositor in filter(shutil.which, COMPOSITORS):
         short, theirs, long = measure(compositor)
         print(f"{compositor:6}{short:11.0f}{theirs:11.0f}{short / theirs:7.2f}{long:14.0f}")
+        if math.isnan(theirs):
+            print("      wtype typed nothing: the compositor rejected its keymap")
 
 
 if __name__ == "__main__":
