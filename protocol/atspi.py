@@ -58,6 +58,7 @@ class Detail(Message):
     range: tuple[float, float] | None = None
     number: float | None = None
     behind: str | None = None  # the title of a modal dialog that blocks its window
+    doubtful: bool = False  # a dialog is open that may be modal; only real input respects it
 
 
 class Field(Message):

@@ -33,6 +33,14 @@ def require_unblocked(element: Element) -> None:
         raise CuctlError("element_unmappable", detail, dialog=element.detail.behind)
 
 
+def require_own_actions(element: Element) -> None:
+    require_unblocked(element)
+    if element.detail.doubtful:
+        raise CuctlError(
+            "element_unmappable", "A dialog may be blocking this window. Close it, or use `click`."
+        )
+
+
 async def reveal(call: Call, element: Element) -> Rect:
     """Scroll it into view. Gives its visible box, in logical pixels from its window's corner."""
     require_unblocked(element)
@@ -42,12 +50,12 @@ async def reveal(call: Call, element: Element) -> Rect:
 
 def can_activate(element: Element) -> bool:
     """Whether it has an action that means what a plain click does."""
-    return element.detail.click is not None and element.detail.behind is None
+    return element.detail.click is not None and element.detail.behind is None and not element.detail.doubtful
 
 
 async def perform(call: Call, element: Element, index: int) -> None:
     call.require_input(element.window)
-    require_unblocked(element)
+    require_own_actions(element)
     request = DoAction(place=asking.place(call, element.window), address=element.node.address, index=index)
     accepted = (await asking.answer(call.send(request))).yes
     # An app that quits or closes the window in its handler cannot answer.

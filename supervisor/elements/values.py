@@ -15,13 +15,13 @@ from .targets import Element, ElementTarget, takes_text
 
 TRUTHS = dict.fromkeys(("true", "on", "yes", "1", "checked"), True)
 TRUTHS |= dict.fromkeys(("false", "off", "no", "0", "unchecked"), False)
-LISTS = ("combo_box", "list", "list_box")
 NUMBERS = ("slider", "spin_button", "dial", "rating")
+OPENING_LOOKS = 10
 MAX_ACTUAL, MAX_OPTIONS = 500, 40
 
 
 def has_value(node: Node) -> bool:
-    return node.role in TOGGLES or node.role in LISTS or node.role in NUMBERS or takes_text(node)
+    return node.role in TOGGLES or node.role == "combo_box" or node.role in NUMBERS or takes_text(node)
 
 
 def _outcome(element: Element, verification: Json | None, changed: bool) -> Outcome:
@@ -58,9 +58,7 @@ async def set_text(call: Call, element: Element, text: str) -> Outcome:
         return _already(element, "text", showing.shortened(text, MAX_ACTUAL))
     request = SetText(place=asking.place(call, element.window), address=element.node.address, text=text)
     if not (element.detail.settable and (await asking.answer(call.send(request))).yes):
-        if not await touching.focus_element(call, element):
-            await pointer.click_element(call, element)
-        return await keyboard.enter_text(call, element.window, text, replace=True)
+        return await keyboard.enter_text(call, element.window, text, replace=True, element=element)
     if before.password:
         return _outcome(element, None, True)
     await watching.quiet(call, element.window)  # a filter may undo it a moment later
@@ -110,6 +108,7 @@ async def _set_number(call: Call, element: Element, value: str) -> Outcome:
     if element.detail.web and "editable" in element.states:
         # A page hears of a number that is set only if it is typed.
         return await set_text(call, element, value.strip())
+    touching.require_own_actions(element)
     request = SetNumber(place=asking.place(call, element.window), address=element.node.address, number=meant)
     await asking.answer(call.send(request))
     await watching.quiet(call, element.window)
@@ -126,52 +125,74 @@ def _is_option(node: Node) -> bool:
     return node.role in ("menu_item", "radio_menu_item", "list_item", "table_cell", "tree_item")
 
 
-async def _choose_by_hand(call: Call, element: Element, name: str, index: int | None) -> str:
-    """Open the list and pick, as a person would. Gives the name of what was picked."""
-    if element.role == "combo_box" and "expanded" not in element.states:
-        await pointer.click_element(call, element)
-        await watching.quiet(call, element.window)
-    keys = Keys(call, element.window)
-    if index is not None and element.role == "combo_box":
-        # Qt cannot scroll to an option, and chooses nothing before Enter.
-        for key in ("Home", *["Down"] * index, "Return"):
-            await keys.command(Chord(key=key))
-        return name
-    target = ElementTarget(name=name, window=str(element.window.id), timeout_ms=1000)
-    try:
-        option = await targets.resolve(call, target, prefer=_is_option)
-        if not _is_option(option.node):
-            raise CuctlError(
-                "element_not_found", "No option has that name. Open the list with `click` to see them."
-            )
-    except CuctlError:
-        if element.role == "combo_box":
-            await keys.command(Chord(key="Escape"))
-        raise
+async def _options(call: Call, element: Element) -> list[str]:
+    request = GetOptions(place=asking.place(call, element.window), address=element.node.address)
+    names = (await asking.answer(call.ask(request))).names
+    return names if any(names) else []
+
+
+def _pick(element: Element, names: list[str], value: str) -> int:
+    options = [Node(address=str(at), role="option", name=name) for at, name in enumerate(names)]
+    _, found = matching.best(options, value, None)
+    if len({it.name for it in found}) != 1:
+        listed = [showing.shortened(it.name, 100) for it in (found or options)[:MAX_OPTIONS]]
+        raise _invalid(element, "Its value is the name of one option. Pass one of these.", options=listed)
+    return int(found[0].address)
+
+
+async def _press_option(call: Call, element: Element, value: str) -> str:
+    """For a list that a page draws itself."""
+    target = ElementTarget(name=value, window=str(element.window.id), timeout_ms=1000)
+    option = await targets.resolve(call, target, prefer=_is_option)
+    if not _is_option(option.node):
+        raise CuctlError(
+            "element_not_found", "No option has that name. Open the list with `click` to see them."
+        )
     await press(call, option)
     return option.name
 
 
+async def _choose_by_hand(call: Call, element: Element, value: str) -> str:
+    """Open the list and pick, as a person would. Gives the name of what was picked."""
+    keys = Keys(call, element.window)
+    if "expanded" not in element.states:
+        await pointer.click_element(call, element)
+    try:
+        if element.detail.web:
+            return await _press_option(call, element, value)
+        # Neither Qt nor GTK 4 can scroll to an option, and both choose nothing before Enter.
+        for _ in range(OPENING_LOOKS):
+            await watching.quiet(call, element.window)
+            if names := await _options(call, element):
+                break
+            await targets.wait_for_event(call, element.window, 0.1)
+        else:
+            raise CuctlError(
+                "unsupported", "Its app does not name the options. Use `click` and a screenshot."
+            )
+        index = _pick(element, names, value)
+    except CuctlError:
+        await keys.command(Chord(key="Escape"))
+        raise
+    for key in ("Home", *["Down"] * index, "Return"):
+        await keys.command(Chord(key=key))
+    return names[index]
+
+
 async def _set_option(call: Call, element: Element, value: str) -> Outcome:
-    place, address = asking.place(call, element.window), element.node.address
-    names = (await asking.answer(call.ask(GetOptions(place=place, address=address)))).names
-    index = None
-    if any(names):
-        options = [Node(address=str(at), role="option", name=name) for at, name in enumerate(names)]
-        _, found = matching.best(options, value, None)
-        if not found and "editable" in element.states:
-            return await set_text(call, element, value)
-        if len({it.name for it in found}) != 1:
-            listed = [showing.shortened(it.name, 100) for it in (found or options)[:MAX_OPTIONS]]
-            raise _invalid(element, "Its value is the name of one option. Pass one of these.", options=listed)
-        index, value = int(found[0].address), found[0].name
-    elif "editable" in element.states:
+    names, index = await _options(call, element), None
+    if "editable" in element.states and value not in names:
         return await set_text(call, element, value)
-    if element.node.value == value:
-        return _already(element, "value", value)
+    if names:
+        index = _pick(element, names, value)
+        value = names[index]
+    held = element.node.value
+    if held and (held == value if names else held.casefold() == value.casefold()):
+        return _already(element, "value", held)
+    place, address = asking.place(call, element.window), element.node.address
     request = Choose(place=place, address=address, index=index or 0, name=value)
     if index is None or not (await asking.answer(call.send(request))).yes:
-        value = await _choose_by_hand(call, element, value, index)
+        value = await _choose_by_hand(call, element, value)
     now = await touching.once(call, element, lambda it: it.node.value == value)
     if now is None or not now.node.value:
         return _outcome(element, None, True)
@@ -183,7 +204,7 @@ async def set_value(call: Call, element: Element, value: str) -> Outcome:
     # GTK 3 gives a check box in a table as a cell that can be toggled.
     if element.role in TOGGLES or "toggle" in element.actions:
         return await _set_toggle(call, element, value)
-    if element.role in LISTS:
+    if element.role == "combo_box":
         return await _set_option(call, element, value)
     if element.role in NUMBERS:
         return await _set_number(call, element, value)

@@ -49,17 +49,21 @@ async def quiet(call: Call, window: Window) -> bool:
 
 
 async def ready_tree(
-    call: Call, window: Window, budget: float, details: bool = False, page: bool = False
+    call: Call, window: Window, budget: float, details: bool = False, page_s: float = JOINING_S
 ) -> Tree:
-    """The whole window, waiting a little for an app that is still starting, or with `page` still loading."""
-    end = time.monotonic() + JOINING_S
+    """The whole window, waiting a little for an app that is still starting, and `page_s` for a page."""
+    began = time.monotonic()
     while True:
         try:
             tree = await asking.tree(call, window, "all", budget, details=details)
-            if not (page and tree.loading) or time.monotonic() > end:
+            if not tree.loading or time.monotonic() > began + page_s:
                 return tree
         except NotAccessible as error:
-            if not error.joining or time.monotonic() > end or window.id not in call.desktop.windows:
+            if (
+                not error.joining
+                or time.monotonic() > began + JOINING_S
+                or window.id not in call.desktop.windows
+            ):
                 raise
         await targets.wait_for_event(call, window, 0.05)
         await call.refresh()
@@ -68,7 +72,7 @@ async def ready_tree(
 async def listing(call: Call, window: Window) -> list[str]:
     """Bounded, with the window's prose. Empty for a window that is denied, off the bus or hung."""
     try:
-        tree = await ready_tree(call, window, LISTING_S, page=True)
+        tree = await ready_tree(call, window, LISTING_S)
     except CuctlError:
         return []
     note_seen(call, window, tree)
@@ -154,6 +158,8 @@ async def matches(
     if state:
         absent = OPPOSITES.get(state)
         found = [it for it in found if (absent not in it.states if absent else state in it.states)]
+    if not found and tree.cut:
+        raise CuctlError("element_not_found", "The window was too large to read in time. Try again.")
     return targets.lines(call, window, found)
 
 

@@ -47,7 +47,7 @@ def _partial(tree: Tree) -> bool:
 async def elements(call: Call, args: ElementsArguments) -> Json | str:
     """List a window's controls as a tree, with refs, values and states."""
     window, details = call.window(args.window), args.format == "json"
-    tree = await watching.ready_tree(call, window, READ_S, details)
+    tree = await watching.ready_tree(call, window, READ_S, details, page_s=1.0)
     nodes = _wanted(tree, args)
     if args.name and not nodes and _partial(tree):
         tree = await asking.tree(call, window, "every_row", SEARCH_S)

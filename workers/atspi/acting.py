@@ -8,7 +8,7 @@ from . import lists, outline, reading
 from . import vocabulary as v
 from .app import App, Obj
 from .frames import Frame
-from .walk import Item
+from .walk import Item, Walk
 
 # Actions that do what a click does, best first. A row's "activate" is a double click, an entry's is Enter.
 CLICKS = ("click", "press", "jump", "toggle", "check", "uncheck", "select", "switch", "open", "showmenu")
@@ -39,6 +39,7 @@ async def inspect(frame: Frame, obj: Obj) -> Detail:
     detail = Detail(
         node=node, actions=actions, web=item.web, click=_click(item, actions), behind=frame.behind
     )
+    detail.doubtful = frame.doubtful
     detail.opens_badly = not app.quirks.opens_popups and "ShowMenu" in actions
     detail.settable = app.quirks.sets_text and "EditableText" in interfaces
     if "Value" in interfaces and item.role != "password_text":
@@ -72,11 +73,23 @@ async def grab_focus(app: App, obj: Obj) -> bool:
         await app.event_after(events, 0.05)
 
 
+async def option_names(app: App, obj: Obj) -> list[str]:
+    if not app.quirks.class_names:
+        return [name for _, name in await lists.options(app, obj)]
+    roots = await Walk(app, "all", 1.0).run([obj])
+    return [
+        outline.describe(it).name
+        for root in roots
+        for it in root.below()
+        if it.popup and it.role == "list_item"
+    ]
+
+
 async def choose(app: App, obj: Obj, index: int, name: str) -> bool:
     options = await lists.options(app, obj)
     if index >= len(options) or options[index][1] != name:
         return False
-    if not app.quirks.chooses_options and await app.role(obj) == "combo_box":
+    if not app.quirks.chooses_options:
         return False
     option = options[index][0]
     actions = await app.actions(option)

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import re
 import time
 from typing import Any
 
@@ -17,6 +18,7 @@ ROOT = "/org/a11y/atspi/accessible/root"
 NULL = "/org/a11y/atspi/null"
 ATSPI = "org.a11y.atspi."
 ACCESSIBLE = ATSPI + "Accessible"
+PADDING = re.compile("(?<=[\U00010000-\U0010ffff])\ufeff")
 MAX_TEXT = 2_000_000
 MAX_DEPTH = 200  # broken apps have cycles
 
@@ -51,6 +53,7 @@ class App:
         self.parents: dict[Obj, Obj] = {}  # as walked: an object's own Parent often disagrees
         self.trees: dict[tuple[int, str], Any] = {}  # the last reading of each window, by scope
         self.read_at: dict[int, int] = {}  # `events` when each window was last read
+        self.probed: tuple[int, int, int] | None = None  # `events` at the last hit test, and its point
         self._bus = bus
         self._direct = bus
         self._greeting: asyncio.Task[None] | None = None
@@ -174,7 +177,18 @@ class App:
             if not length:
                 return None if length is None else ""
             end = min(length, limit or MAX_TEXT)
-        return await self.call(obj, "Text", "GetText", "ii", 0, end)
+        text = await self.call(obj, "Text", "GetText", "ii", 0, end)
+        return PADDING.sub("", text) if text and self.quirks.pads_text else text
+
+    async def is_rich(self, obj: Obj) -> bool:
+        return (await self.ask(obj, "GetAttributes") or {}).get("tag") not in ("input", "textarea")
+
+    async def without_placeholder(self, obj: Obj, text: str) -> str:
+        """A page's editor may keep its last line open with one more line break, which the caret never passes."""
+        if not text.endswith("\n") or not (self.quirks.extra_newline or await self.is_rich(obj)):
+            return text
+        passed = self.quirks.extra_newline and await self.get(obj, "Text", "CaretOffset") == len(text)
+        return text if passed else text[:-1]
 
     async def actions(self, obj: Obj) -> list[str]:
         """By index, since GetActions gives translated names, and in Chromium empty ones."""

@@ -106,6 +106,10 @@ async def _reaches(app: App, item: Item, x: float, y: float) -> bool:
     at, within = alike[-1].obj, {each.obj for each in item.below()}
     if item.web and not app.quirks.physical_pages:
         at = line[-1].obj
+    if item.web and app.quirks.hit_lag and app.probed != (probe := (app.events, int(x), int(y))):
+        await app.at_point(at, x, y)
+        await asyncio.sleep(app.quirks.hit_lag)
+        app.probed = probe
     for _ in range(len(line) + 20):
         if at in within:
             return True
@@ -116,7 +120,7 @@ async def _reaches(app: App, item: Item, x: float, y: float) -> bool:
     if item.obj in await app.ancestors(at):
         return True
     # Toolkits stop at a container whose children they cannot tell apart; a browser would have gone on.
-    return not item.web and at in {each.obj for each in line}
+    return not (item.web or app.quirks.exact_hits) and at in {each.obj for each in line}
 
 
 async def _aim(app: App, item: Item, spot: Spot) -> Rect | None:

@@ -81,26 +81,16 @@ async def _fill(app: App, obj: Obj, field: Field) -> None:
         roots = await Walk(app, "every_row", 2.0, MAX_TEXT).run([obj], web=field.web)
         field.text = prose.content(roots[0]) if roots else ""
     else:
-        field.text = text
+        field.text = await app.without_placeholder(obj, text) if field.web else text
         span = await selections and await app.call(obj, "Text", "GetSelection", "i", 0)
         offsets = [await caret, *(span or ())]
         if app.quirks.utf16_offsets:
             units = text.encode("utf-16-le")
             offsets = [it and len(units[: 2 * it].decode("utf-16-le", "ignore")) for it in offsets]
-        at, *ends = offsets
-        field.caret = at if at is not None and 0 <= at <= len(text) else None
+        at, *ends = (it and min(it, len(field.text)) for it in offsets)
+        field.caret = at if at is not None and at >= 0 else None
         field.selection = (min(ends), max(ends)) if ends and ends[0] != ends[1] else None
-    if field.web and ("\xa0" in field.text or field.text.endswith("\n")):
-        await _as_typed(app, obj, field, flat=field.text == text)
+    # A rich editor stores some spaces as no-break ones.
+    if field.web and "\xa0" in field.text and await app.is_rich(obj):
+        field.text = field.text.replace("\xa0", " ")
     field.length = len(field.text)
-
-
-async def _as_typed(app: App, obj: Obj, field: Field, flat: bool) -> None:
-    """A rich editor stores spaces as no-break ones, and keeps its last line open with a line break."""
-    if (await app.ask(obj, "GetAttributes") or {}).get("tag") in ("input", "textarea"):
-        return
-    field.text = field.text.replace("\xa0", " ")
-    if flat:
-        field.text = field.text.removesuffix("\n")
-        field.caret = field.caret and min(field.caret, len(field.text))
-        field.selection = field.selection and (field.selection[0], min(field.selection[1], len(field.text)))

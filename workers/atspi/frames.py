@@ -33,6 +33,7 @@ class Frame:
     top: Top
     popups: list[Obj]
     behind: str | None  # the title of a modal dialog that blocks it
+    doubtful: bool  # a dialog is open, and the toolkit does not say whether it is modal
     unmapped: bool  # the app shows a window that the compositor does not have
 
     @property
@@ -101,6 +102,7 @@ def popups(tops: Sequence[Top], own: Top, place: Place) -> list[Obj]:
 
 
 async def _top(app: App, obj: Obj) -> Top:
+    app.parents[obj] = app.root
     return Top(obj, *await asyncio.gather(app.role(obj), app.name_of(obj), app.states(obj), app.box(obj)))
 
 
@@ -142,4 +144,6 @@ async def find(bus: Bus, place: Place) -> Frame:
     modal = [other for other in tops if other.states & MODAL and not _is_popup(other)]
     behind = modal[-1].name if modal and top not in modal and place.siblings else None
     windows = [other for other in tops if not _is_popup(other) and (other.name or other.role != "frame")]
-    return Frame(app, place, top, popups(tops, top, place), behind, len(windows) > len(alive))
+    dialogs = [other for other in tops if other.role in ("dialog", "alert", "file_chooser")]
+    doubtful = bool(dialogs) and top != dialogs[-1] and not app.quirks.marks_modal
+    return Frame(app, place, top, popups(tops, top, place), behind, doubtful, len(windows) > len(alive))

@@ -97,9 +97,7 @@ async def _window(app: App, obj: Obj, count: int, width: int, most: int) -> list
 
 
 async def option_list(app: App, obj: Obj) -> Obj | None:
-    """What holds the options of a combo box or list, open or not."""
-    if await app.role(obj) in v.LISTS:
-        return obj
+    """What holds a combo box's options, open or not."""
     for child in await app.children(obj):
         if await app.role(child) in v.MENUS | v.LISTS:
             return child
@@ -112,6 +110,12 @@ async def options(app: App, obj: Obj) -> list[tuple[Obj, str]]:
         return []
     count = await app.get(holder, "Accessible", "ChildCount") or 0
     found = [each for each in await _by_index(app, holder, list(range(min(count, MAX_OPTIONS)))) if each]
+    grouped = [role in ("panel", "grouping") for role in await asyncio.gather(*map(app.role, found))]
+    found = [
+        it
+        for obj, group in zip(found, grouped, strict=True)
+        for it in (await app.children(obj) if group else [obj])
+    ]
     return list(zip(found, await asyncio.gather(*map(app.name_of, found)), strict=True))
 
 

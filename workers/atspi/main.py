@@ -9,7 +9,7 @@ from collections.abc import AsyncIterator
 from ...protocol import atspi as p
 from ...protocol.channel import Link
 from ...protocol.errors import CuctlError
-from . import acting, boxes, fields, frames, lists, prose, reading
+from . import acting, boxes, fields, frames, prose, reading
 from .app import MAX_TEXT, object_at
 from .bus import Bus
 from .frames import Frame
@@ -136,9 +136,7 @@ class Worker:
 
     async def options(self, request: p.GetOptions) -> p.Names:
         async with self._at(request.place) as frame:
-            return p.Names(
-                names=[name for _, name in await lists.options(frame.app, object_at(request.address))]
-            )
+            return p.Names(names=await acting.option_names(frame.app, object_at(request.address)))
 
     async def do(self, request: p.DoAction) -> p.Answer:
         async with self._at(request.place, acts=True) as frame:

@@ -2,6 +2,7 @@
 
 import hashlib
 import itertools
+import re
 from collections.abc import Iterable, Sequence
 
 from ...protocol.atspi import ENTRIES, Node
@@ -11,6 +12,8 @@ from .app import Obj, address_of
 from .walk import EMBEDDED, PREVIEW, Item
 
 ROW_PARTS = 40  # a page laid out as one table row must not lose all its refs at each change
+# Chromium adds this to a tab's name and keeps changing it, which would change its ref.
+MEMORY_USE = re.compile(r" - (High m|M)emory usage - [\d.,]+ .B$")
 BULLETS = "•◦■ "
 _TOLD = [(name, v.BIT[name]) for name in v.TOLD]
 
@@ -55,6 +58,8 @@ def _only_words(item: Item) -> bool:
 
 
 def _name(item: Item) -> str:
+    if item.role == "page_tab" and item.name:
+        return _one_line(MEMORY_USE.sub("", item.name))
     if item.name or item.role in v.FIELDS:
         parent = item.parent
         inherits = parent is not None and parent.role == "combo_box" and not item.name
@@ -85,9 +90,9 @@ def describe(item: Item) -> Node:
     if (_is_field(item) or item.role in v.GAUGES) and item.role != "password_text":
         value = prose.content(item)[:PREVIEW]
         if item.role == "combo_box" and item.value is None and item.text is None:
-            value = next(
-                (each.name for each in item.below() if each.role == "label" and not each.popup), None
-            )
+            # GTK 4 shows it in a label, after a hidden one that says "(None)".
+            labels = [each.name for each in item.below() if each.role == "label" and not each.popup]
+            value = labels[-1] if labels else None
     elif not control and item.role not in v.GROUPS:
         if (
             item.role in v.PROSE

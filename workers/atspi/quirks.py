@@ -13,7 +13,8 @@ class Quirks:
     visible_is_showing: bool = False
     # GTK 4 answers GetText(0, -1) with nothing.
     needs_text_length: bool = False
-    # GTK 4 names an unnamed widget after its class, hiding the label inside it.
+    # GTK 4 names an unnamed widget after its class, hiding the label inside it. The class is also all
+    # that tells of a popover, and of a stack's page, which it calls visible even when it is hidden.
     class_names: bool = False
     # GTK 4 presses a button for 250 ms before it acts, so the effect would miss the result.
     action_delay: float = 0
@@ -23,7 +24,7 @@ class Quirks:
     unordered: frozenset[str] = frozenset()
     # GTK 3 and Qt name a combo box after its current option.
     combo_named_by_value: bool = False
-    # Qt selects an option in the combo box's list without choosing it.
+    # Qt and Firefox select an option in a closed list without choosing it; GTK 4 has no closed list.
     chooses_options: bool = True
     # Without a recent click or key, Qt opens a menu as a window of its own.
     opens_popups: bool = True
@@ -38,7 +39,17 @@ class Quirks:
     sets_text: bool = True
     # Firefox fetches each kind of fact from its pages only after the first question, which gets a blank.
     lazy_pages: bool = False
-    # Qt counts an emoji as two characters, which would put the caret too far on.
+    # GTK 4's hit test always finds the widget, so one that ends on a parent means that the box is wrong.
+    exact_hits: bool = False
+    # Chromium answers a hit test with a guess that ignores what lies on top, and only then asks the page.
+    hit_lag: float = 0
+    # Qt does not mark a dialog as modal, so an action could reach the window that it blocks.
+    marks_modal: bool = True
+    # Chromium may add a line break to a text area that ends in one.
+    extra_newline: bool = False
+    # Firefox pads each character beyond 16 bits with U+FEFF.
+    pads_text: bool = False
+    # Qt and Firefox count an emoji as two characters, which would put the caret too far on.
     utf16_offsets: bool = False
 
 
@@ -50,6 +61,8 @@ def of(toolkit: str, version: str) -> Quirks:
             visible_is_showing=True,
             needs_text_length=True,
             class_names=True,
+            exact_hits=True,
+            chooses_options=False,
             action_delay=0.27,
             announces_changes=False,
             unordered=frozenset({"frame", "dialog"}),
@@ -61,6 +74,7 @@ def of(toolkit: str, version: str) -> Quirks:
             combo_named_by_value=True,
             chooses_options=False,
             opens_popups=False,
+            marks_modal=False,
             sets_text=False,
             utf16_offsets=True,
             places_popups=True,
@@ -69,10 +83,19 @@ def of(toolkit: str, version: str) -> Quirks:
         return Quirks(
             places_popups=True,
             physical_pages=True,
+            hit_lag=0.03,
+            extra_newline=True,
             unordered=frozenset({"panel"}),
             event_lag=0.2,
             sets_text=False,
         )
     if toolkit == "gecko":
-        return Quirks(event_lag=0.1, lazy_pages=True, sets_text=False)
+        return Quirks(
+            event_lag=0.1,
+            lazy_pages=True,
+            chooses_options=False,
+            pads_text=True,
+            utf16_offsets=True,
+            sets_text=False,
+        )
     return Quirks(unordered=frozenset({"panel"}), combo_named_by_value=True)

@@ -165,7 +165,8 @@ class Walk:
         role = role_named(await asked)
         if not self._wanted(item, role, states):
             return
-        app.parents[obj] = parent.obj if parent else app.root
+        if parent:
+            app.parents[obj] = parent.obj
         item.role, item.states = role, states
         item.web |= role == "document_web"
         if role == "document_web" and app.quirks.lazy_pages:
@@ -182,8 +183,8 @@ class Walk:
         prose = role in v.PROSE or (item.web and role in v.CELLS and not item.states & v.FOCUSABLE)
         if not (role in v.NAMELESS or (prose and item.web and not item.states & v.FOCUSABLE)):
             item.name = await app.name_of(obj)
-            if app.quirks.class_names and CLASS_NAME.fullmatch(item.name):
-                item.name = ""
+        if app.quirks.class_names and not await self._by_class(item):
+            return False
         if role == "combo_box" and app.quirks.combo_named_by_value:
             item.value, item.name = item.name, ""
         if not item.name and (role in v.FIELDS or role in v.LISTS or role in v.GAUGES):
@@ -200,6 +201,8 @@ class Walk:
         if typed or prose or (item.web and role not in v.LISTS):
             long = role == "terminal" or (item.states & v.MULTI_LINE and not item.web)
             item.text = await app.text(obj, self._text_limit if long else None)
+            if item.text and role == "entry" and item.web and EMBEDDED not in item.text:
+                item.text = await app.without_placeholder(obj, item.text)
         if role in v.GAUGES:
             if not item.text or role != "spin_button":
                 number = await app.get(obj, "Value", "CurrentValue")
@@ -214,6 +217,28 @@ class Walk:
         return role != "image" and not (
             role in ENTRIES and item.text is not None and EMBEDDED not in item.text
         )
+
+    async def _by_class(self, item: Item) -> bool:
+        """GTK 4.8 tells popovers and stack pages by nothing but their class. False for a hidden page."""
+        name = await self.app.name_of(item.obj) if item.role == "filler" else item.name
+        if CLASS_NAME.fullmatch(name):
+            item.name = ""
+            item.popup |= name == "GtkPopoverContent"
+            if name == "GtkListItemWidget" and item.popup:
+                item.role = "list_item"
+        return not (name == "GtkStackPage" and item.parent) or await self._on_top(item.parent.obj, item.obj)
+
+    async def _on_top(self, stack: Obj, page: Obj) -> bool:
+        app = self.app
+        child = next(iter(await app.children(page)), None)
+        box = child and await app.box(child)
+        if not (child and box):
+            return False
+        hit = await app.at_point(stack, *box.centre)
+        if hit is None or hit == stack:
+            return True
+        others = [each for each in await app.children(stack) if each != page]
+        return set(others).isdisjoint(await app.ancestors(hit))
 
     async def _label(self, item: Item) -> None:
         app = self.app
