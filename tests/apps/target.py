@@ -87,6 +87,7 @@ def open_window(order):
     area.connect("draw", paint, order)
     area.add_events(Gdk.EventMask.BUTTON_PRESS_MASK)
     button.set_name("target")
+    button.get_style_context().add_class(f"slot{order['slot']}")
     button.get_accessible().set_name("Target")
     button.set_size_request(10, 10)
     button.set_halign(order["align"][0])
@@ -150,7 +151,9 @@ def obey(channel, _):
 GLib.set_prgname("target")
 Gtk.Settings.get_default().set_property("gtk-enable-animations", False)
 style = Gtk.CssProvider()
-style.load_from_data(b"#target {min-width:0; min-height:0; padding:0; border:0} #bar {background:#2b303b}")
+rules = [f".slot{slot} {{background: rgb(1, 250, {8 * slot})}}" for slot in range(8)]
+rules += ["#target {min-width:0; min-height:0; padding:0; border:0; border-radius:0; box-shadow:none}"]
+style.load_from_data(" ".join([*rules, "#bar {background:#2b303b}"]).encode())
 Gtk.StyleContext.add_provider_for_screen(Gdk.Screen.get_default(), style, 800)
 Gdk.event_handler_set(handle)
 GLib.io_add_watch(GLib.IOChannel.unix_new(0), 0, GLib.IO_IN | GLib.IO_HUP, obey)

@@ -19,11 +19,11 @@ class Look(NamedTuple):
     bar: str | None = None
     scale: float = 1
 
-    def config(self, animations):
+    @property
+    def config(self):
         return (
             "hotkey-overlay { skip-at-startup; }\nxwayland-satellite { off; }\n"
             "gestures { hot-corners { off; }; }\n"
-            f"animations {{ {'' if animations else 'off;'} }}\n"
             f'output "winit" {{ scale {self.scale}; }}\n'
             f"layout {{\ndefault-column-width {{ proportion 0.5; }}\n{self.layout}\n}}\n{self.rest}"
         )

@@ -7,26 +7,20 @@ import math
 import random
 import socket
 import subprocess
-import time
 
 import numpy as np
 from PIL import Image
 
+from cuctl.protocol.compositor import Desktop
+from cuctl.workers.compositor import niri_state
 from tests.support.looks import LOOKS, wallpaper
+from tests.support.rig import Rig, wait_until
 from tests.support.toolkits import APPS, SYSTEM_PYTHON, Log
 
 PITCH, DOT, FIRST_RED, SLOTS = 48, 4, 232, 8
 CONTENTS = ["plain"] * 5 + ["text", "panes", "panes", "sheet", "framed"]
 MOVES = {"open": 5, "close": 1, "stack": 3, "width": 4, "height": 1, "tabs": 1.2, "float": 1.2, "centre": 1}
 MOVES |= {"maximize": 0.5, "edges": 0.5, "fullscreen": 0.5}
-
-
-def until(condition, what):
-    deadline = time.monotonic() + 60
-    while not (found := condition()):
-        assert time.monotonic() < deadline, f"still waiting for {what}"
-        time.sleep(0.02)
-    return found
 
 
 def true_corners(frame, scale):
@@ -50,23 +44,47 @@ def true_corners(frame, scale):
     }
 
 
-class Stage:
-    """`config` is the file that the desk's niri was started with."""
+def shows_button(frame, slot, scale):
+    return (frame == (1, 250, 8 * slot)).all(axis=-1).sum() >= 70 * scale**2
 
-    def __init__(self, environment, config, animations):
-        self.environment, self.config, self.animations = environment, config, animations
-        self.log = Log(config.with_name("target.jsonl"))
+
+@contextlib.contextmanager
+def staged(size="1920x1080"):
+    """A niri with its animations on."""
+    with Rig("niri", size, LOOKS["default"].config) as rig:
+        yield Stage(rig)
+
+
+class Stage:
+    def __init__(self, rig):
+        self.rig, self.environment, self.config = rig, rig.desk_env, rig.config_path
+        self.log = Log(rig.home / "target.jsonl")
         self.serial = 0
 
     def ask(self, request):
-        with socket.socket(socket.AF_UNIX) as niri:
-            niri.connect(self.environment["NIRI_SOCKET"])
-            niri.sendall(json.dumps(request).encode() + b"\n")
-            answer = json.loads(niri.makefile().readline())["Ok"]
-        return answer[request] if isinstance(request, str) else answer
+        return self.rig.niri(request)[request]
+
+    def desktop(self):
+        windows, spaces = self.ask("Windows"), self.ask("Workspaces")
+        return Desktop(
+            compositor="niri", version="", pid=0, stream="", outputs=niri_state.outputs(self.ask("Outputs")),
+            windows={it["id"]: niri_state.window(it) for it in windows},
+            workspaces={it["id"]: niri_state.workspace(it) for it in spaces},
+            focused=next((it["id"] for it in windows if it["is_focused"]), None),
+        )  # fmt: skip
+
+    def still_frame(self):
+        frames = [self.frame()]
+
+        def repeated():
+            frames[:] = [*frames[-2:], self.frame()]
+            return len(frames) == 3 and all(np.array_equal(frames[0], it) for it in frames[1:])
+
+        wait_until(repeated)
+        return frames[0]
 
     def act(self, action, **arguments):
-        self.ask({"Action": {action: arguments}})
+        self.rig.niri({"Action": {action: arguments}})
 
     def tell(self, do, **order):
         self.serial += 1
@@ -90,7 +108,7 @@ class Stage:
     @contextlib.contextmanager
     def dressed(self, name):
         self.look = look = LOOKS[name]
-        self.config.write_text(look.config(self.animations))
+        self.config.write_text(look.config)
         with socket.socket(socket.AF_UNIX) as niri:
             niri.connect(self.environment["NIRI_SOCKET"])
             niri.sendall(b'"EventStream"\n')
@@ -99,7 +117,7 @@ class Stage:
             self.act("LoadConfigFile", path=None)
             assert not next(loads)["ConfigLoaded"]["failed"]
         with contextlib.ExitStack() as stack:
-            stack.callback(until, lambda: not self.windows() and not self.ask("Layers"), "the stage to empty")
+            stack.callback(wait_until, lambda: not self.windows() and not self.ask("Layers"))
             if look.wallpaper:
                 mode, path = self.ask("Outputs")["winit"]["modes"][0], self.config.with_name("wallpaper.png")
                 Image.fromarray(wallpaper(look.wallpaper, mode["width"], mode["height"])).save(path)
@@ -111,7 +129,7 @@ class Stage:
             )  # fmt: skip
             if look.bar:
                 self.tell("bar", edge=look.bar)
-            until(lambda: len(self.ask("Layers")) == bool(look.bar) + bool(look.wallpaper), "the layers")
+            wait_until(lambda: len(self.ask("Layers")) == bool(look.bar) + bool(look.wallpaper))
             yield
 
     def open(self, dice):
@@ -122,11 +140,11 @@ class Stage:
             decorated=dice.random() < self.look.decorated, seed=dice.random(), margin=dice.randrange(14, 40),
             align=[dice.choice([1, 2, 3]), dice.choice([1, 2, 3])],
         )  # fmt: skip
-        until(lambda: slot in self.windows(), "a window")
+        wait_until(lambda: slot in self.windows())
 
     def close(self, slot):
         self.tell("close", name=f"w{slot}")
-        until(lambda: slot not in self.windows(), "a window to close")
+        wait_until(lambda: slot not in self.windows())
 
     def move(self, dice):
         windows = self.windows()

@@ -48,8 +48,8 @@ def test_an_over_wide_column_is_not_mistaken_for_a_line_inside_it():
 
 
 def test_equal_columns_with_nothing_to_tell_them_apart_are_unsure():
-    scene = Sketch(HALVES, active=2, ring=0).locate()
-    assert not scene.settled().placed
+    scene = Sketch(HALVES, active=2, ring=0).locate().settled()
+    assert not scene.placed
     assert scene.under(300, 300) == {1, 2}
     assert scene.under(900, 300) == {2, 3}
 

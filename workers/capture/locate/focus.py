@@ -31,7 +31,7 @@ def _is_ring(
     colour = edges.rim(grown(box, max(width - 1, 1)), sides)
     if _is_default_ring(colour) or (closed and width > math.ceil(scale) + 1):
         return True
-    if _chroma(colour) < 30 or not (closed or present[:TOP].all()):
+    if _chroma(colour) < 30 or not (closed or present[:TOP].all() or present[TOP:].all()):
         return False
     # Client-side decorations have a thin outline too, but theirs only darkens what lies behind.
     return bool((colour - edges.rim(grown(box, width + 2), sides)).max() >= 24)
@@ -55,16 +55,17 @@ def rings(edges: Edges, strip: Strip, boxes: np.ndarray, gap: np.ndarray) -> np.
     before = edges.level.measure(outer[..., TOP:], left - reach, left)
     after = edges.level.measure(outer[..., TOP:], right, right + reach)
     past = Sides(before.hits + after.hits, before.seen + after.seen)
-    closed = whole & (present[..., TOP:] & (past.hits < 0.8 * past.seen)).any(axis=-1)
+    ends = whole[..., None] & present[..., TOP:] & (past.hits < 0.8 * past.seen)
     # A ring begins at the tile's own edge.
     own = edges.sides(places[:, None])
-    meets = (own.reach(0.35) | ~present).all(axis=-1) & own.observed.any(axis=-1) | strip.bordered[
-        strip.active
-    ]
+    meets = (own.reach(0.35) | ~present).all(axis=-1) & own.observed.any(axis=-1)
+    meets |= strip.bordered[strip.active]
     for place, index in zip(*np.nonzero(meets & (upright | (whole & present.any(axis=-1)))), strict=True):
         width, shown = int(widths[index]), present[place, index]
-        if _is_ring(edges, places[place], width, shown, bool(closed[place, index]), strip.scale):
+        if _is_ring(edges, places[place], width, shown, bool(ends[place, index].any()), strip.scale):
             rows = np.flatnonzero(place_of.ravel() == place)
+            if not (ends[place, index] & ~strip.inner[strip.active, TOP:]).any():
+                rows = rows[gap[rows] != width]  # for those, the band is just the wallpaper in the gap
             # As wide as the gap, it ends where the neighbours begin, and they have that edge already.
             shared = (gap[rows, None] == width) & strip.inner[strip.active]
             gains[rows] = np.maximum(gains[rows], (sides.gain[place, index] * ~shared).sum(axis=1))

@@ -85,7 +85,9 @@ def _propose(edges: Edges, strip: Strip) -> tuple[np.ndarray, np.ndarray]:
     rows = rows[:, (rows[2] >= 0) & (rows[2] <= edges.height // 3)]
     _, distinct = np.unique(((rows[1] * 8 + rows[0]) * 4096 + rows[2]) * 4096 + rows[3], return_index=True)
     shape, x, top, gap = rows[:, distinct]
-    return strip.boxes(shape, x, top, gap), gap
+    boxes = strip.boxes(shape, x, top, gap)
+    possible = (boxes[..., TOP] >= 0).all(axis=1)
+    return boxes[possible], gap[possible]
 
 
 def _touching(strip: Strip, boxes: np.ndarray, gap: np.ndarray) -> np.ndarray:
@@ -170,10 +172,10 @@ def _resting(strip: Strip, boxes: np.ndarray, touching: np.ndarray) -> np.ndarra
     )
 
 
-def _aligned(strip: Strip, boxes: np.ndarray, gap: np.ndarray) -> np.ndarray:
+def _misalignment(strip: Strip, boxes: np.ndarray, gap: np.ndarray) -> np.ndarray:
+    """How far the nearest column is from meeting the output's edge or centre."""
     left, right, gap = boxes[..., LEFT], strip.width - boxes[..., RIGHT], gap[:, None]
-    distances = np.array([left, left - gap, right, right - gap, (left - right) // 2])
-    return (abs(distances) <= 1).any(axis=(0, 2))
+    return abs(np.array([left, left - gap, right, right - gap, (left - right) // 2])).min(axis=(0, 2))
 
 
 def _implausibility(strip: Strip, boxes: np.ndarray, gap: np.ndarray, touching: np.ndarray) -> np.ndarray:
@@ -184,20 +186,14 @@ def _implausibility(strip: Strip, boxes: np.ndarray, gap: np.ndarray, touching: 
     handicap = 1.25 * SAMPLES * ((gap < NARROW_GAP) & (margin > gap + 2) & (margin < strip.height))
     if strip.gapless:
         handicap = 10.0 * SAMPLES * (touching & (gap > 0))
-    if strip.active is not None and strip.sizes[strip.active, 0] > strip.width:
+    if strip.stack_fills_height:
+        handicap += 10 * SAMPLES * (gap > 0)
+    if strip.active is not None and strip.sizes[strip.active, 0] >= strip.width:
         # No strut is as narrow as a toolkit's own frame.
         left = boxes[:, strip.active, LEFT]
         handicap += 10 * SAMPLES * ((left > 0) & (left <= 6 * strip.scale))
     overhang = boxes[..., BOTTOM].max(axis=1) - strip.height
     return handicap + 2 * SAMPLES * ((overhang > 1) & (overhang <= TIGHT * strip.scale))
-
-
-def _just_out_of_line(strip: Strip, boxes: np.ndarray, score: np.ndarray, in_line: np.ndarray) -> np.ndarray:
-    """Hypotheses a few pixels from a good one that is in line, off which rings and frames lead them."""
-    left = boxes[:, strip.active or 0, LEFT]
-    off = abs(left[:, None] - left[in_line])
-    near = (off > 1) & (off <= TIGHT * strip.scale + 1) & (score[in_line] >= 0.6 * score[:, None])
-    return ~in_line & near.any(axis=1)
 
 
 def search(edges: Edges, strip: Strip) -> Hypotheses:
@@ -218,11 +214,12 @@ def search(edges: Edges, strip: Strip) -> Hypotheses:
     rows = rows[~_cuts_a_window(edges, strip, boxes[rows], gap[rows])]
     boxes, gap, score = boxes[rows], gap[rows], score[rows]
     ring = rings(edges, strip, boxes, gap)
-    aligned = _aligned(strip, boxes, gap)
+    off = _misalignment(strip, boxes, gap)
     sides = Sides(sides.hits[rows], sides.seen[rows])
     score += ring + borders(edges, strip, boxes, gains[rows].sum(axis=-1))
-    score *= 1 - 0.5 * (
-        (gap <= TIGHT * strip.scale) & _just_out_of_line(strip, boxes, score, aligned & resting[rows])
-    )
+    # Across a narrow gap, a ring's and a frame's edges lead a fit a few pixels out of line.
+    in_line = score[(off <= 1) & resting[rows]].max(initial=0)
+    led_astray = (gap <= TIGHT * strip.scale) & (off > 1) & (off <= 2 * TIGHT * strip.scale)
+    score = np.where(led_astray & (in_line >= 0.6 * score), np.minimum(score, in_line), score)
     bare = touching[rows] & (ring == 0) & ~strip.bordered.any()
-    return Hypotheses(boxes, gap, sides, score, ring > 0, bare, resting[rows], aligned)
+    return Hypotheses(boxes, gap, sides, score, ring > 0, bare, resting[rows], off <= 1)

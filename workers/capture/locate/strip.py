@@ -53,6 +53,7 @@ class Strip:
             axis=1,
         )
         self.active_is_stacked = self.active is not None and bool(self.inner[self.active, 2:].any())
+        self.maybe_maximized &= ~self.inner[:, 2:].any(axis=1)
         shapes = np.unique([self._shape(*it) for it in itertools.product((False, True), repeat=3)], axis=0)
         self.offsets, self.gaps = shapes[..., :2], shapes[..., 2:]
 
@@ -106,6 +107,12 @@ class Strip:
         )
         corners[:, self.full_height, 1] = 0
         return np.stack([corners, corners + self.sizes], axis=-1).reshape(len(x), len(self.tiles), 4)
+
+    @property
+    def stack_fills_height(self) -> bool:
+        """Which leaves no room for gaps."""
+        heights, counts = np.bincount(self.columns, self.sizes[:, 1]), np.bincount(self.columns)
+        return bool(((counts > 1) & (abs(heights - self.height) <= 1)).any())
 
     @property
     def gapless(self) -> bool:

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .edges import BOTTOM, LEFT, RIGHT, TOP, Edges, Sides, grown
-from .search import TIGHT, Hypotheses
+from .edges import BOTTOM, LEFT, RIGHT, SAMPLES, TOP, Edges, Sides, grown
+from .search import NARROW_GAP, TIGHT, Hypotheses
 from .strip import Strip
 
 MARGIN = 12  # samples of edge by which a hypothesis must lose to be dismissed
@@ -30,6 +30,17 @@ def _rivals(found: Hypotheses, pool: np.ndarray) -> np.ndarray:
     if (found.resting & found.aligned)[rows].any():
         return rows[found.resting[rows]]
     return rows
+
+
+def _other_gaps(strip: Strip, found: Hypotheses, rows: np.ndarray) -> np.ndarray:
+    """Adds the rivals that differ in the gap alone, and lose by one side at most, which a ring may hide."""
+    best = rows[0]
+    if strip.active is None or found.gap[best] > 2 * TIGHT * strip.scale:
+        return rows
+    near = (found.boxes[:, strip.active] == found.boxes[best, strip.active]).all(axis=1)
+    near &= (found.gap <= 2 * TIGHT * strip.scale) & (found.score >= found.score[best] - 1.25 * SAMPLES)
+    near &= abs(found.gap - found.gap[best]) > 1
+    return np.union1d(rows, np.flatnonzero(near))
 
 
 class _Reading:
@@ -69,6 +80,8 @@ class _Reading:
             if wide and self.fits[active] and self.known[active, TOP:].all():
                 certain = self.flush[active, RIGHT] or self.strip.gapless or not self.bare
                 return bool(certain) or not self._has_stray_lines()
+        if not self.resting and self.gap < NARROW_GAP:
+            return False  # one side of a ring could be either tile's
         if not self.bare:
             seen = self.present.sum(axis=1) >= (1 if self.resting else 3)
             return bool((solid & (upright > 0) & seen).any())
@@ -100,13 +113,13 @@ def judge(edges: Edges, strip: Strip, found: Hypotheses, still: np.ndarray | Non
     """With `still`, nothing is moving and the truth is among the rows that it selects."""
     pool = np.ones_like(found.resting) if still is None else still
     whole = np.array([0, strip.width, 0, strip.height])
-    verdict = Verdict({}, dict.fromkeys(range(len(strip.tiles)), whole))
+    verdict, nothing = (Verdict({}, dict.fromkeys(range(len(strip.tiles)), whole)) for _ in range(2))
     if not pool.any():
-        return verdict
+        return nothing
     rows = _rivals(found, pool)
     best = _Reading(edges, strip, found, rows[0])
     if not best.anchored(still is not None):
-        return verdict
+        return nothing
     sure = best.confirmed()
     # Across so narrow a gap, a ring's or a border's edge can pass for a neighbour's own.
     leeway = round(TIGHT * strip.scale) * (best.gap <= TIGHT * strip.scale)
@@ -117,8 +130,10 @@ def judge(edges: Edges, strip: Strip, found: Hypotheses, still: np.ndarray | Non
         np.minimum(best.boxes[:, RIGHT], strip.width) - np.maximum(best.boxes[:, LEFT], 0) > 64 * strip.scale
     )
     orderly = not (broad & ~best.fits & (best.missing.sum(axis=1) >= 2)).any()
+    wider = _other_gaps(strip, found, rows)
     for tile in range(len(strip.tiles)):
-        boxes = found.boxes[rows, tile]
+        among = rows if tile == strip.active else wider
+        boxes = found.boxes[among, tile]
         low, high = boxes.min(axis=0), boxes.max(axis=0)
         if sure[tile] and (high - low).max() <= 2 * math.floor(strip.scale):
             verdict.placed[tile] = best.boxes[tile] if (high - low).max() < 2 else (low + high) // 2
@@ -126,7 +141,7 @@ def judge(edges: Edges, strip: Strip, found: Hypotheses, still: np.ndarray | Non
         elif orderly:
             shown = np.minimum(boxes[:, RIGHT], strip.width) - np.maximum(boxes[:, LEFT], 0)
             # Any margin could hold a sliver of a neighbour with the wallpaper's colour, were the gap narrower.
-            fancied = (shown <= SLIVER * strip.scale) & ~found.sides.hits[rows, tile, TOP:].any(axis=1)
+            fancied = (shown <= SLIVER * strip.scale) & ~found.sides.hits[among, tile, TOP:].any(axis=1)
             boxes = boxes[(shown > 0) & (best.visible[tile] | ~fancied)]
             if not len(boxes):
                 del verdict.within[tile]
@@ -136,7 +151,8 @@ def judge(edges: Edges, strip: Strip, found: Hypotheses, still: np.ndarray | Non
             if strip.inner[tile, TOP:].any() or best.missing[tile].any():
                 area[TOP:] = whole[TOP:]
             verdict.within[tile] = area
-    return verdict
+    # In motion, only the active tile tells which column is which.
+    return nothing if still is None and strip.active not in (None, *verdict.placed) else verdict
 
 
 def judge_centred(edges: Edges, strip: Strip, found: Hypotheses) -> Verdict:
