@@ -46,13 +46,28 @@ class Pause(Model):
     seconds: float
 
 
-Step = Annotated[Move | Button | Wheel | Pause, Field(discriminator="step")]
+class Checkpoint(Model):
+    """Emits `AtCheckpoint`, then waits for `Proceed`, or for `seconds`."""
+
+    step: Literal["checkpoint"] = "checkpoint"
+    seconds: float
+
+
+Step = Annotated[Move | Button | Wheel | Pause | Checkpoint, Field(discriminator="step")]
 
 
 class Gesture(InputRequest[Done]):
     capability: ClassVar[str | None] = "pointer"
     steps: list[Step]
     modifiers: list[Modifier] = []
+
+
+class AtCheckpoint(Message):
+    """Event: the compositor has taken a gesture as far as its next checkpoint."""
+
+
+class Proceed(InputRequest[Done]):
+    pass
 
 
 class AwaitRelease(InputRequest[Done]):

@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 from ..protocol.compositor import Desktop, Output
 from ..protocol.geometry import LayoutPoint, OutputPoint, to_units
-from ..protocol.input import Button, Move, Pause, Step, Wheel
+from ..protocol.input import Button, Checkpoint, Move, Pause, Step, Wheel
 
 BUTTONS = {"left": 0x110, "right": 0x111, "middle": 0x112, "back": 0x113, "forward": 0x114}
 STEP_S = 0.012
 MIN_STEPS = 8  # toolkits start a drag only after motion in steps
 GRIP_S = 0.05
-DROP_S = 0.1  # for the app under the pointer to accept what is offered
+DROP_S = 0.05  # for an app that cannot be asked whether it has caught up
+CATCH_UP_S = 2.5
 CORNER = 2  # logical pixels; niri's hot corners are one
 
 
@@ -85,6 +86,7 @@ def drag(desktop: Desktop, spots: list[Spot], button: str, seconds: float) -> li
     steps: list[Step] = [*arrive(desktop, spots[0]), Button(code=code, down=True), Pause(seconds=GRIP_S)]
     for spot in route:
         steps += [move(desktop, spot), pause]
-    # A drop target that was only just entered answers on the next motion.
-    settle = [Pause(seconds=DROP_S), move(desktop, spots[-1]), Pause(seconds=DROP_S)]
-    return [*steps, *settle, Button(code=code, down=False)]
+    # A slow app has yet to start the drag; then the target has to ask for the data, and then to accept it.
+    # Each of those is answered on a later motion, and an early release would drop nothing.
+    catch_up = [Checkpoint(seconds=CATCH_UP_S), move(desktop, spots[-1]), Pause(seconds=DROP_S)]
+    return [*steps, *catch_up * 3, Checkpoint(seconds=CATCH_UP_S), Button(code=code, down=False)]

@@ -1,5 +1,8 @@
 """From a target to a spot on the screen where the pointer may act. It never aims on a guess."""
 
+import asyncio
+import contextlib
+from collections.abc import Iterator
 from typing import Annotated, NamedTuple, Self
 
 from pydantic import Field, model_validator
@@ -7,7 +10,7 @@ from pydantic import Field, model_validator
 from ..protocol.compositor import Window
 from ..protocol.errors import CuctlError
 from ..protocol.geometry import OutputPoint, Pixel, Rect
-from ..protocol.input import Gesture, Modifier, Pause, Step
+from ..protocol.input import AtCheckpoint, Checkpoint, Gesture, Modifier, Pause, Proceed, Step
 from . import elements, gestures, ocr, pixels
 from .arguments import Spelled
 from .call import Call
@@ -120,8 +123,31 @@ async def aim(call: Call, target: Target, found: Element | Text | None, focus: b
 
 
 async def play(call: Call, steps: list[Step], modifiers: list[Modifier] | None = None) -> None:
-    pauses = sum(step.seconds for step in steps if isinstance(step, Pause))
+    pauses = sum(step.seconds for step in steps if isinstance(step, Pause | Checkpoint))
     await call.send(Gesture(steps=steps, modifiers=modifiers or []), Gesture.timeout + 1.5 * pauses)
+
+
+@contextlib.contextmanager
+def paced_by(call: Call, windows: list[Window]) -> Iterator[None]:
+    """A gesture that is played inside passes each checkpoint once those windows' apps have caught up."""
+    reached: asyncio.Queue[AtCheckpoint] = asyncio.Queue()
+
+    async def pace() -> None:
+        with contextlib.suppress(CuctlError):
+            while await reached.get():
+                for window in windows:
+                    await elements.quiet(call, window)
+                await call.ask(Proceed())
+
+    stop_listening, pacing = (
+        call.hub.pool.listen(AtCheckpoint, reached.put_nowait),
+        asyncio.create_task(pace()),
+    )
+    try:
+        yield
+    finally:
+        stop_listening()
+        pacing.cancel()
 
 
 async def click_element(call: Call, element: Element) -> None:

@@ -144,7 +144,9 @@ async def drag(call: Call, args: DragArguments) -> Outcome:
     path = [(each.x, each.y) for each in args.path]
     between = await pointer.at_pixels(call, args.start.screenshot_ref, path) if path else []
     spots = [each.spot for each in (first, *between, last)]
-    await pointer.play(
-        call, gestures.drag(call.desktop, spots, args.button, args.duration_ms / 1000), args.keys
-    )
+    steps = gestures.drag(call.desktop, spots, args.button, args.duration_ms / 1000)
+    with pointer.paced_by(
+        call, list({it.window.id: it.window for it in (first, last) if it.window}.values())
+    ):
+        await pointer.play(call, steps, args.keys)
     return _sent(last, start, end)

@@ -155,9 +155,13 @@ def move_files_into_a_new_folder(rig, script):
         (home / name).write_text(name)
     preset(rig, ["thunar"], "thunar", ["file"])
     launch = step("launch", preset="app", open=str(home))
-    files = script.batch(TAKE, launch, step("key", keys=["ctrl+2"], expect="thunar"))["steps"][1]["window"]["id"]
+    files = script.batch(TAKE, launch, step("key", keys=["ctrl+2"], expect="thunar"))["steps"][1]["window"][
+        "id"
+    ]
     script.batch(step("key", keys=["ctrl+shift+n"], expect=files))
-    name = step("type_text", element=script.ref(r"(?:text|entry) .*focused"), text="Done", replace=True, submit=True)
+    name = step(
+        "type_text", element=script.ref(r"(?:text|entry) .*focused"), text="Done", replace=True, submit=True
+    )
     script.batch(name, step("wait_for", until="text", text="Done", window=files))
     drags = [
         step("drag", **{"from": {"name": name}, "to": {"name": "Done"}}) for name in ("alpha.txt", "beta.txt")

@@ -18,6 +18,7 @@ async def main(link: Link) -> None:
     keyboard = Keyboard(hands)
     input_method = InputMethod(link, hands)
     owner = Owner(link, connection)
+    pointer = Pointer(link, hands, keyboard, owner)
     await connection.sync()
 
     async def await_release(request: AwaitRelease) -> Done:
@@ -27,6 +28,6 @@ async def main(link: Link) -> None:
     typing = [keyboard.press, keyboard.type, keyboard.await_app, input_method.commit]
     able = {"pointer": True, "owner_activity": owner.watching, "input_method": input_method.usable}
     await link.serve(
-        [await_release, owner.stillness, Pointer(hands, keyboard, owner).gesture, *typing],
+        [await_release, owner.stillness, pointer.gesture, pointer.proceed, *typing],
         [name for name in able if able[name]],
     )

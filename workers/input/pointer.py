@@ -1,6 +1,9 @@
 """Playing a pointer gesture."""
 
-from ...protocol.input import Button, Gesture, Move, Pause, Wheel
+import time
+
+from ...protocol.channel import Link
+from ...protocol.input import AtCheckpoint, Button, Checkpoint, Gesture, Move, Pause, Proceed, Step, Wheel
 from ...protocol.messages import Done
 from .hands import Hands
 from .keyboard import Keyboard, modifier_keys
@@ -8,10 +11,16 @@ from .owner import Owner
 
 
 class Pointer:
-    def __init__(self, hands: Hands, keyboard: Keyboard, owner: Owner) -> None:
+    def __init__(self, link: Link, hands: Hands, keyboard: Keyboard, owner: Owner) -> None:
         self._keyboard = keyboard
         self._hands = hands
         self._owner = owner
+        self._link = link
+        self._held_up = False
+
+    async def proceed(self, request: Proceed) -> Done:
+        self._held_up = False
+        return Done()
 
     async def gesture(self, request: Gesture) -> Done:
         hands = self._hands
@@ -29,7 +38,7 @@ class Pointer:
                     await self._play(step)
         return Done()
 
-    async def _play(self, step: Move | Button | Wheel | Pause) -> None:
+    async def _play(self, step: Step) -> None:
         hands = self._hands
         match step:
             case Move():
@@ -42,3 +51,9 @@ class Pointer:
                 hands.devices.wheel(step.horizontal, step.notches)
             case Pause():
                 await hands.pause(step.seconds)
+            case Checkpoint():
+                await hands.devices.connection.sync()
+                self._held_up, end = True, time.monotonic() + step.seconds
+                self._link.emit(AtCheckpoint())
+                while self._held_up and time.monotonic() < end:
+                    await hands.pause(0.002)
