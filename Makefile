@@ -3,7 +3,7 @@
 export PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test demo-packages test-packages clean
+.PHONY: demo test bench chaos demo-packages test-packages clean
 .NOTPARALLEL:
 
 demo: demo-packages .venv/has-demo
@@ -14,6 +14,12 @@ test: test-packages .venv/has-test
 	$(BIN)/ruff check .
 	$(BIN)/basedpyright
 	$(BIN)/pytest
+
+bench: test-packages .venv/has-test
+	$(BIN)/python -m tests.benchmarks
+
+chaos: test-packages .venv/has-test
+	$(BIN)/python -m tests.chaos
 
 demo-packages test-packages: %-packages:
 	@scripts/install-packages $*

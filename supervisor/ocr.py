@@ -40,7 +40,10 @@ async def read(call: Call, window: Window) -> list[list[Word]]:
         last.lines, last.digest = await call.ask(Recognise(scale=output.scale, blobs=shot.blobs[:1])), digest
     corner = (shot.area.x - place.x, shot.area.y - place.y)
     return [
-        [Word(text=word.text, box=Rect(*(edge / output.scale for edge in word.box)).moved(*corner)) for word in line]
+        [
+            Word(text=word.text, box=Rect(*(edge / output.scale for edge in word.box)).moved(*corner))
+            for word in line
+        ]
         for line in last.lines.lines
     ]
 
@@ -58,9 +61,17 @@ def _span(words: list[Word]) -> Rect:
 def find(lines: list[list[Word]], name: str) -> list[Rect]:
     """Runs of words that spell `name`: exactly, else in another case, else as a part of them."""
     count, wanted = len(name.split()), " ".join(name.split())
-    runs = [line[start : start + count] for line in lines for start in range(len(line) - count + 1)] if count else []
+    runs = (
+        [line[start : start + count] for line in lines for start in range(len(line) - count + 1)]
+        if count
+        else []
+    )
     spelled = [(text_of([run]), run) for run in runs]
-    tests = (wanted.__eq__, lambda text: text.casefold() == wanted.casefold(), lambda text: wanted.casefold() in text.casefold())
+    tests = (
+        wanted.__eq__,
+        lambda text: text.casefold() == wanted.casefold(),
+        lambda text: wanted.casefold() in text.casefold(),
+    )
     for test in tests:
         if found := [_span(run) for text, run in spelled if test(text)]:
             return found
@@ -78,10 +89,15 @@ async def locate_text(call: Call, window: Window, name: str, nth: int | None, ti
     if not (found := await call.on_each_change(look, timeout)):
         nearest = difflib.get_close_matches(name, {word.text for line in lines for word in line}, 5, 0.4)
         raise CuctlError(
-            "element_not_found", "OCR found no such text. Try another, or a screenshot.", nearest=nearest, **SOURCE
+            "element_not_found",
+            "OCR found no such text. Try another, or a screenshot.",
+            nearest=nearest,
+            **SOURCE,
         )
     if len(found) > 1 and nth is None:
         raise CuctlError(
-            "ambiguous_element", f"OCR found that text {len(found)} times. Pass nth, counted from the top.", **SOURCE
+            "ambiguous_element",
+            f"OCR found that text {len(found)} times. Pass nth, counted from the top.",
+            **SOURCE,
         )
     return found[(nth or 1) - 1]

@@ -35,7 +35,9 @@ def same_window_under(then: Scene, now: Scene, point: OutputPoint) -> bool | Non
     if len(before) > 1 or len(after) > 1 or before & then.unsure.keys() or after & now.unsure.keys():
         return None
     return before == after and all(
-        abs(old - new) <= SLACK for each in after for old, new in zip(then.placed[each], now.placed[each], strict=True)
+        abs(old - new) <= SLACK
+        for each in after
+        for old, new in zip(then.placed[each], now.placed[each], strict=True)
     )
 
 

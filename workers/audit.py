@@ -35,7 +35,8 @@ def append(path: Path, line: bytes, again: bool = False) -> None:
                 with contextlib.suppress(FileNotFoundError):
                     _generation(path, age - 1).replace(_generation(path, age))
         with open(os.open(path, os.O_RDWR | os.O_APPEND | os.O_CREAT, 0o600), "ab") as file:
-            os.fchmod(file.fileno(), 0o600)
+            if path.is_file():  # it may be a link to /dev/null
+                os.fchmod(file.fileno(), 0o600)
             # A full disk can leave half a line, which must not spoil the next.
             torn = file.tell() and os.pread(file.fileno(), 1, file.tell() - 1) != b"\n"
             file.write(b"\n" + line if torn else line)

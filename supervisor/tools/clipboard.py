@@ -19,15 +19,11 @@ WITHHELD = {
 }
 
 
-def _lease_began(call: Call) -> float:
-    tenure = call.hub.lease.held_by(call.session)
-    return getattr(tenure, "granted", time.monotonic())
-
-
 @tool("Read clipboard", "act")
 async def clipboard_read(call: Call, args: ActionArguments) -> Outcome:
     """The text that was copied under this lease."""
-    copied = await call.ask(ReadClipboard(since=_lease_began(call)))
+    tenure = call.hub.lease.held_by(call.session)
+    copied = await call.ask(ReadClipboard(since=tenure.granted if tenure else time.monotonic()))
     await call.check_gate()
     if copied.text is None:
         extra = {"reason": copied.reason, "detail": WITHHELD[copied.reason or "empty"]}

@@ -29,7 +29,8 @@ class KeyArguments(ActionArguments):
     hold_ms: int = Field(0, ge=0, le=MAX_HOLD_MS)
 
     @model_validator(mode="after")
-    def _ends_in_time(self) -> Self:
+    def _can_be_pressed(self) -> Self:
+        chords.parse_all(self.keys)
         if self.hold_ms * len(self.keys) > MAX_TOTAL_HOLD_MS:
             raise ValueError(f"hold_ms applies to each key, and may add up to {MAX_TOTAL_HOLD_MS} at most")
         return self
@@ -55,7 +56,8 @@ class TypeArguments(ElementTarget, ActionArguments):
     via: Via = "auto"
 
     @model_validator(mode="after")
-    def _has_a_destination(self) -> Self:
+    def _can_be_typed(self) -> Self:
+        check_text(self.text)
         if not (self.names_element or self.expect or self.window):
             raise ValueError("give expect (the window to type into), or an element or name")
         return self
@@ -64,7 +66,6 @@ class TypeArguments(ElementTarget, ActionArguments):
 @tool("Type text", "act")
 async def type_text(call: Call, args: TypeArguments) -> Outcome:
     """Type any text into an element, or where the caret is, and read it back. Newlines and tabs stay text."""
-    check_text(args.text)
     if not args.names_element:
         window = await expected_window(call, args.expect or args.window or "")
         return await enter_text(call, window, args.text, args.replace, args.submit, args.via)

@@ -17,6 +17,9 @@ MODIFIERS = {"shift": 1, "ctrl": 4, "alt": 8, "super": 64}
 def log(event, name=None, value=None, source=None):
     held = [modifier for modifier, bit in MODIFIERS.items() if source and source.state & bit]
     line = {"event": event, "name": name, "value": value, "held": held, "time": time.monotonic()}
+    if source:
+        # The sender's stamp is in milliseconds on the same clock, cut to 32 bits.
+        line["sent"] = (int(line["time"] * 1000) - (int(line["time"] * 1000) - source.time) % 2**32) / 1000
     with open(path, "a") as file:
         file.write(json.dumps(line) + "\n")
     return role != "drag"  # GTK starts a drag in its own handlers

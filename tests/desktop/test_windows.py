@@ -32,10 +32,16 @@ def test_launch_opens_a_file_and_reuses_a_window(rig, agent):
 
 def test_launch_starts_presets_only(rig, agent):
     touched = rig.home / "touched"
-    shell = f'[[preset]]\nname = "shell"\nargv = ["sh", "-c", "touch {touched}; exec foot"]\napp_id = "foot"\n'
+    shell = (
+        f'[[preset]]\nname = "shell"\nargv = ["sh", "-c", "touch {touched}; exec foot"]\napp_id = "foot"\n'
+    )
     missing = '[[preset]]\nname = "missing"\nargv = ["no-such-app"]\napp_id = "x"\n'
     rig.set_policy(EDITOR + shell + missing)
-    assert agent.refused("unknown_preset", "launch", preset="foot")["presets"] == ["editor", "shell", "missing"]
+    assert agent.refused("unknown_preset", "launch", preset="foot")["presets"] == [
+        "editor",
+        "shell",
+        "missing",
+    ]
     agent.refused("unrestricted_required", "launch", preset="shell")
     assert "not installed" in agent.refused("upstream_error", "launch", preset="missing")["detail"]
     for target in ("--version", "https://127.0.0.1/", "relative.txt"):
@@ -52,7 +58,11 @@ def test_a_window_is_named_by_id_or_app_id(rig, agent):
     assert [it["id"] for it in listed["changes"]["opened"]] == [one.id, two.id, other.id]
     agent.refused("window_not_found", "focus", window=9999)
     reply = agent.call("focus", window=one.id)
-    assert (reply["verification"]["state"], reply["changes"]["focus"], rig.focused()) == ("verified", one.id, one.id)
+    assert (reply["verification"]["state"], reply["changes"]["focus"], rig.focused()) == (
+        "verified",
+        one.id,
+        one.id,
+    )
     assert agent.call("focus", window="twin")["accepted"] is False
     reply = agent.call("close_window")
     assert (reply["observed"], reply["changes"]["closed"]) == ("closed", [one.id])
@@ -107,7 +117,14 @@ def test_sway_declares_what_it_lacks(rig, agent):
 @pytest.mark.only("sway")
 def test_tools_can_be_taken_away(rig):
     observer = rig.agent(options=("--desk", "t", "--tools", "observe"))
-    assert set(observer.tools()) == {"status", "desktop_state", "screenshot", "elements", "read_text", "wait_for"}
+    assert set(observer.tools()) == {
+        "status",
+        "desktop_state",
+        "screenshot",
+        "elements",
+        "read_text",
+        "wait_for",
+    }
     observer.refused("unsupported", "acquire_desktop")
     rig.set_policy('deny_tools = ["screenshot"]')
     agent = rig.agent()

@@ -62,7 +62,10 @@ def test_the_supervisor_is_killed(rig, agent, what):
 def test_all_die_together(rig, agent, rescuer):
     probe, status = rig.probe(), rig.status()
     call, up = HOLDS["key"](agent, probe)
-    doomed = [Process.of(each["pid"]) for each in (status["workers"]["guardian"], status["workers"]["input"], status["supervisor"])]
+    doomed = [
+        Process.of(each["pid"])
+        for each in (status["workers"]["guardian"], status["workers"]["input"], status["supervisor"])
+    ]
     for number in (signal.SIGSTOP, signal.SIGKILL):
         for each in reversed(doomed):
             each.kill(number)

@@ -48,7 +48,9 @@ def test_state_follows_the_stream_through_unknown_events_and_breaks(niri):
     assert agent.call("status")["compositor"] == {"name": "niri", "version": "26.04 (8ed0da4)"}
 
     newer = recorded("event-stream")[10]["WindowOpenedOrChanged"]["window"] | {"title": "new", "aura": [1]}
-    niri.emit({"HologramsChanged": {"all": []}}, "Tick", {"WindowOpenedOrChanged": {"window": newer, "why": 1}})
+    niri.emit(
+        {"HologramsChanged": {"all": []}}, "Tick", {"WindowOpenedOrChanged": {"window": newer, "why": 1}}
+    )
     wait_until(lambda: titles(agent)[14] == "new")
     assert len(niri.streams) == 1, "what it does not know must not break the stream"
 

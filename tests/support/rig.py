@@ -19,6 +19,7 @@ import time
 from pathlib import Path
 from types import SimpleNamespace
 
+import psutil
 from anyio.from_thread import start_blocking_portal
 
 from cuctl.protocol.process import Process
@@ -183,6 +184,11 @@ class Rig:
         """As `desktop_state` lists them."""
         reply = wait_until(lambda: not (reply := self._watcher.attempt("desktop_state")).is_error and [reply])
         return reply[0].get("windows", [])
+
+    def processes(self):
+        """All that run in this rig's home."""
+        found = psutil.process_iter(["environ"])
+        return [each for each in found if (each.info["environ"] or {}).get("HOME") == str(self.home)]
 
     def worker(self, name):
         return self.status()["workers"][name]["pid"]

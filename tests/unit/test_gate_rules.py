@@ -19,7 +19,9 @@ from .test_geometry import desktop_of, output_of
 def test_the_lock_is_open_only_when_something_vouches_for_it():
     answers, flags = (True, False, None), (True, False)
     states = {sources: decide(*sources) for sources in itertools.product(answers, flags, answers, flags)}
-    assert all((state == "locked") == (True in (logind, shell)) for (logind, _, shell, _), state in states.items())
+    assert all(
+        (state == "locked") == (True in (logind, shell)) for (logind, _, shell, _), state in states.items()
+    )
     assert {sources for sources, state in states.items() if state == "unknown"} == {
         (None, True, None, False),
         (None, False, None, False),
@@ -29,7 +31,13 @@ def test_the_lock_is_open_only_when_something_vouches_for_it():
 
 @pytest.mark.parametrize(
     ("version", "too_old"),
-    [("25.05.1 (a)", True), ("0.1.10", True), ("25.08 (a)", False), ("31.01", False), ("unstable 2027-01-01", False)],
+    [
+        ("25.05.1 (a)", True),
+        ("0.1.10", True),
+        ("25.08 (a)", False),
+        ("31.01", False),
+        ("unstable 2027-01-01", False),
+    ],
 )
 def test_versions(version, too_old):
     assert bool(read_only_reason(desktop_of().model_copy(update={"version": version}), None)) is too_old

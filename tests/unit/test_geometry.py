@@ -84,7 +84,13 @@ def test_a_1080p_screen_is_1456x819():
     assert fitted(1920, 1080, None) == (1456, 819)
 
 
-@given(st.lists(st.tuples(st.booleans(), st.floats(3, 797), st.sampled_from([0.5, 300, 599.5])), min_size=2, max_size=5))
+@given(
+    st.lists(
+        st.tuples(st.booleans(), st.floats(3, 797), st.sampled_from([0.5, 300, 599.5])),
+        min_size=2,
+        max_size=5,
+    )
+)
 def test_a_drag_passes_its_points_in_order_and_no_corner(points):
     outputs = [output_of((800, 600)), output_of((800, 600), x=800, name="B")]
     desktop = desktop_of(*outputs)

@@ -40,4 +40,6 @@ def test_the_bridge_and_stop_load_only_the_standard_library(module):
     code = f"""import sys; before = set(sys.modules)
 import cuctl.supervisor.cli.entry, cuctl.supervisor.{module}
 print(*{{name.partition('.')[0] for name in set(sys.modules) - before}} - sys.stdlib_module_names)"""
-    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout.split() == ["cuctl"]
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout.split() == [
+        "cuctl"
+    ]

@@ -57,4 +57,6 @@ def test_events_about_things_not_yet_announced_change_nothing():
 def test_outputs_that_are_off_are_left_out():
     winit = reply("Outputs")["winit"]
     found = niri_state.outputs({"winit": winit, "DP-1": winit | {"logical": None, "current_mode": None}})
-    assert [(it.name, it.transform, it.mode) for it in found.values()] == [("winit", "Flipped180", (1920, 1080))]
+    assert [(it.name, it.transform, it.mode) for it in found.values()] == [
+        ("winit", "Flipped180", (1920, 1080))
+    ]

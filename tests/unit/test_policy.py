@@ -31,7 +31,11 @@ opens = ["file"]
 def test_a_file_reads_the_same_however_it_was_saved(saved):
     policy = parse(saved)
     assert policy == parse(CLEAN.encode())
-    assert (policy.deny_app_ids, policy.lease_idle_s, policy.preset[0].argv) == (["org.signal.*", "Bänk"], 60, ["mousepad"])
+    assert (policy.deny_app_ids, policy.lease_idle_s, policy.preset[0].argv) == (
+        ["org.signal.*", "Bänk"],
+        60,
+        ["mousepad"],
+    )
 
 
 @pytest.mark.parametrize(
@@ -87,7 +91,12 @@ def test_a_broken_file_keeps_the_last_deny_list_and_without_one_denies_all(tmp_p
 
 def test_exceptions_apply_to_the_built_in_list_only():
     policy = Policy(deny_app_ids=["bank"], allow_app_ids=["bank", "org.keepassxc.*"])
-    assert [policy.denies(it) for it in ("bank", "org.keepassxc.KeePassXC", "1Password", "foot")] == [True, False, True, False]
+    assert [policy.denies(it) for it in ("bank", "org.keepassxc.KeePassXC", "1Password", "foot")] == [
+        True,
+        False,
+        True,
+        False,
+    ]
 
 
 @pytest.mark.parametrize(
