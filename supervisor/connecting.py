@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 MAX_MESSAGE = 16 << 20
 START_S = 25.0
+SERVICE_S = 10.0
 
 
 def connect(instance: Instance) -> socket.socket | None:
@@ -47,17 +48,19 @@ def greet(connection: socket.socket, purpose: str, **options: Any) -> dict[str, 
     return json.loads(line)
 
 
-def _spawn(instance: Instance | None, *arguments: str, **options: Any) -> subprocess.Popen[bytes]:
+def _spawn(instance: Instance | None, *arguments: str, **options: Any) -> subprocess.Popen[Any]:
     import subprocess
 
     log = os.devnull
     if instance:
         instance.runtime.create()
         log = instance.runtime.log
+    environment = instance.environment() if instance else dict(os.environ)
+    environment.pop("NOTIFY_SOCKET", None)  # an agent's own, if it is a service
     with open(log, "ab") as output:
         return subprocess.Popen(
             [sys.executable, "-P", "-m", str(__package__), *arguments],
-            env=instance.environment() if instance else None,
+            env=environment,
             cwd=home if os.path.isdir(home := os.path.expanduser("~")) else "/",
             stdin=subprocess.DEVNULL,
             stdout=output,
@@ -67,10 +70,32 @@ def _spawn(instance: Instance | None, *arguments: str, **options: Any) -> subpro
         )
 
 
+def _start_service(instance: Instance) -> None:
+    """Returns once it is ready, or at once where there is no such unit, no manager or no systemd."""
+    import contextlib
+    import subprocess
+
+    from .service import UNIT
+
+    with contextlib.suppress(OSError, subprocess.TimeoutExpired):
+        subprocess.run(
+            ["systemctl", "--user", "start", UNIT],
+            env=instance.environment(),
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=SERVICE_S,
+        )
+
+
 def shared(instance: Instance) -> socket.socket:
     """A connection to the compositor's one shared supervisor."""
     if connection := connect(instance):
         return connection
+    if not instance.desk:
+        _start_service(instance)
+        # It may serve another session of this user's.
+        if connection := connect(instance):
+            return connection
     deadline = time.monotonic() + START_S
     child = _spawn(instance, instance.socket)
     while not (connection := connect(instance)):

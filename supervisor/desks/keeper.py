@@ -146,6 +146,7 @@ class Keeper:
             socket = self.directory / "sway.sock"
             self.environment |= {"SWAYSOCK": str(socket), "WAYLAND_DISPLAY": "wayland-sway"}
         (self.directory / "compositor").symlink_to(socket.name)
+        (self.directory / "keeper.pid").write_text(f"{os.getpid()}\n")  # for cuctl-desk@.service
         record = {"keeper": Process.of(os.getpid()), "size": self.size, "environment": self.environment}
         write_atomically(str(self.directory / DESK_RECORD), json.dumps(record).encode())
 
@@ -174,6 +175,8 @@ def main() -> None:
         print("ready", flush=True)
         os.close(1)
         keeper.outlive_children()
+        # `cuctl desk stop` removes the record first. Anything else is a crash, after which a service restarts.
+        sys.exit(os.path.exists(f"{directory}/{DESK_RECORD}"))
     except (CuctlError, OSError) as error:
         print(error, flush=True)
     finally:

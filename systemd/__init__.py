@@ -1,0 +1,1 @@
+"""The user units, as a package so that they install with the rest."""
