@@ -7,7 +7,7 @@ import tomllib
 from fnmatch import fnmatchcase
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator
 
 from .sensitive import DENIED_APP_IDS
 
@@ -19,10 +19,14 @@ class _Table(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, strict=True)
 
 
+def _listed(value: object) -> object:
+    return [value] if isinstance(value, str) else value
+
+
 class Preset(_Table):
     name: Name
     argv: list[str] = Field(min_length=1)
-    app_id: Name
+    app_id: Annotated[list[Name], BeforeValidator(_listed), Field(min_length=1)]
     opens: list[str] = []
 
 

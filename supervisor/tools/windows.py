@@ -47,7 +47,7 @@ async def launch(call: Call, args: LaunchArguments) -> Outcome:
 
     def its_windows(desktop: Desktop) -> dict[int, Window]:
         return {
-            number: each for number, each in desktop.windows.items() if matches(each.app_id, [preset.app_id])
+            number: each for number, each in desktop.windows.items() if matches(each.app_id, preset.app_id)
         }
 
     before, earlier = its_windows(call.desktop), call.desktop.windows
@@ -69,7 +69,8 @@ async def launch(call: Call, args: LaunchArguments) -> Outcome:
         verification = read_back("app_id", window.app_id, True)
         return Outcome(observed, verification, window=window, extra={"window": call.describe(window)})
     others = sorted({each.app_id for number, each in call.desktop.windows.items() if number not in earlier})
-    detail = f"No new window with the app id {preset.app_id} came. See `changes` before you launch it again."
+    wanted = " or ".join(preset.app_id)
+    detail = f"No new window with the app id {wanted} came. See `changes` before you launch it again."
     return Outcome("timeout", read_back("app_id", others or "none", False), extra={"detail": detail})
 
 
