@@ -1,5 +1,6 @@
 """What apps say about their windows over AT-SPI, and the requests of the atspi worker."""
 
+import re
 from typing import ClassVar, Literal
 
 from .compositor import Window
@@ -8,6 +9,9 @@ from .messages import M, Message, Model, Request
 
 # How much of a window is read: what is in view; also what is scrolled away; also every row of long lists.
 Scope = Literal["showing", "all", "every_row"]
+
+# A process that has one of these libraries mapped can join the accessibility bus.
+TOOLKITS = re.compile(rb"libatspi|libgtk-4|libQt\dGui")
 
 ENTRIES = frozenset({"entry", "text", "password_text", "editbar"})
 TOGGLES = frozenset(

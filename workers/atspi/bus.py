@@ -3,11 +3,11 @@
 import asyncio
 import contextlib
 import os
-import re
 import time
 
 from dbus_fast import Message, Variant
 
+from ...protocol.atspi import TOOLKITS
 from ...protocol.errors import CuctlError
 from ...protocol.process import Process
 from .app import ACCESSIBLE, ROOT, App
@@ -17,7 +17,6 @@ LAUNCHER = ("org.a11y.Bus", "/org/a11y/bus")
 REGISTRY = "org.a11y.atspi.Registry"
 CONNECT_S = 3.0
 JOINING_S = 10.0
-TOOLKITS = re.compile(rb"libatspi|libgtk-4|libQt\dGui")
 # Apps send only the events that someone has registered for.
 EVENTS = (
     "object:state-changed", "object:children-changed", "object:text-changed", "object:property-change",
