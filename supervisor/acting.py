@@ -106,6 +106,15 @@ async def _perform(call: Call, tool: Tool, args: Any) -> Outcome:
         return _cut_short(call, "interrupted", detail)
 
 
+async def _locked(call: Call) -> CuctlError | None:
+    """A lock may have come during the action. What it saw must then stay untold."""
+    try:
+        call.reading = await gate.unlocked(call.hub, call.desktop, call.reading)
+    except CuctlError as error:
+        return error
+    return None
+
+
 async def act(call: Call, tool: Tool, args: Any) -> Result:
     call.desktop, call.reading = await gate.admit(call.hub, call.session)
     try:
@@ -117,9 +126,12 @@ async def act(call: Call, tool: Tool, args: Any) -> Result:
             # After a stop, the agent is shown nothing more.
             call.progress |= error.extra
             return observing.plain(_cut_short(call, "uncertain", error.detail))
-        result = refusal(call, error)
+        result = refusal(call, await _locked(call) or error)
         await observing.report(call, result, None, call.may_have_sent and not call.in_batch)
         return result
+    if locked := await _locked(call):
+        shown = {key: value for key, value in outcome.verification.items() if key != "actual"}
+        outcome.verification, outcome.extra = shown, {"detail": locked.detail, **call.progress}
     call.acted_on, result = outcome.window or call.desktop.focused_window, observing.plain(outcome)
     await observing.await_effect(call, call.acted_on)
     if (window := call.desktop.focused_window) and (tool.name == "focus" or not call.hosts_agent(window)):

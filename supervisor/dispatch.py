@@ -107,4 +107,5 @@ async def dispatch(call: Call, name: str, given: dict[str, Any]) -> Result:
     finally:
         duration = {"duration_ms": round((time.monotonic() - began) * 1000, 1)}
         await call.hub.audit.record(_audit_entry(call, name, args, result) | duration)
+    assert result
     return result

@@ -39,7 +39,7 @@ class Policy(_Table):
     allow_app_ids: list[str] = []
     deny_tools: list[str] = []
     confirm_lease: bool = False
-    lease_idle_s: float = Field(300, gt=0)
+    lease_idle_s: float = Field(default=300, gt=0)
     yield_to_user: bool = True
     allow_secret_fields: bool = False
     unrestricted: bool = False

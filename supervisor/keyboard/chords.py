@@ -69,7 +69,7 @@ def parse(spelled: str) -> Chord:
     if len(spelled) > LONGEST:
         raise CuctlError("invalid_argument", "That is too long for a key. For text use type_text.")
     rest = spelled.strip(" ") or spelled
-    held = set()
+    held: set[Modifier] = set()
     while (head := re.match(r"([\w ]+?) *[+-] *(?=.)", rest)) and _fold(head[1]) in _MODIFIERS:
         held.add(_MODIFIERS[_fold(head[1])])
         rest = rest[head.end() :]

@@ -1,3 +1,4 @@
+import asyncio
 import os
 import signal
 import subprocess
@@ -5,8 +6,24 @@ from pathlib import Path
 
 import pytest
 
+from cuctl.protocol.errors import CuctlError
 from cuctl.protocol.process import Process
+from cuctl.supervisor import confirm
+from cuctl.supervisor.session import Session
 from tests.support.rig import wait_until
+
+
+class Mako:
+    def __init__(self, rig):
+        self._env = rig.desk_env
+        rig.spawn(["mako", "--config", os.devnull])
+        wait_until(lambda: self.control("list").returncode == 0)
+
+    def control(self, *words):
+        return subprocess.run(["makoctl", *words], env=self._env, capture_output=True, text=True)
+
+    def shown(self):
+        return self.control("list").stdout
 
 
 def test_looking_is_free_and_acting_needs_the_lease(rig):
@@ -81,6 +98,16 @@ def test_release_returns_focus_to_the_owners_window(rig, restore):
     assert rig.focused() == (owners if restore else other).id
 
 
+@pytest.mark.only("sway")
+def test_silence_is_no_consent(rig, monkeypatch):
+    monkeypatch.setenv("DBUS_SESSION_BUS_ADDRESS", rig.desk_env["DBUS_SESSION_BUS_ADDRESS"])
+    monkeypatch.setattr(confirm, "PATIENCE_S", 0.2)
+    notifications = Mako(rig)
+    with pytest.raises(CuctlError, match="did not answer"):
+        asyncio.run(confirm.confirm(Session(os.getpid())))
+    wait_until(lambda: "wants to control" not in notifications.shown())
+
+
 @pytest.mark.only("niri")
 def test_the_owner_confirms_in_a_notification(rig):
     rig.probe()
@@ -88,22 +115,18 @@ def test_the_owner_confirms_in_a_notification(rig):
     agent = rig.host_agent("<b>Bold</b>")
     assert "no notification server" in agent.refused("lease_declined", "acquire_desktop")["detail"]
 
-    def makoctl(*words):
-        return subprocess.run(["makoctl", *words], env=rig.desk_env, capture_output=True, text=True)
-
-    rig.spawn(["mako", "--config", os.devnull])
-    wait_until(lambda: makoctl("list").returncode == 0)
+    mako = Mako(rig)
 
     def ask():
-        wait_until(lambda: "wants to control" not in makoctl("list").stdout)
+        wait_until(lambda: "wants to control" not in mako.shown())
         pending = agent.start("acquire_desktop")
-        wait_until(lambda: "_b_Bold__b_ wants to control" in makoctl("list").stdout)
+        wait_until(lambda: "_b_Bold__b_ wants to control" in mako.shown())
         assert not pending.done()
         return pending
 
     for answer in (["invoke", "deny"], ["dismiss"]):
         pending = ask()
-        makoctl(*answer)
+        mako.control(*answer)
         assert pending.result()["error"] == "lease_declined"
         agent.refused("lease_required", "focus", workspace="1")
 
@@ -112,6 +135,6 @@ def test_the_owner_confirms_in_a_notification(rig):
 
     pending = ask()
     rig.host_agent("rival").refused("lease_held", "acquire_desktop")
-    makoctl("invoke", "allow")
+    mako.control("invoke", "allow")
     assert pending.result()["lease"] == "acquired"
     agent.call("focus", window="probe")

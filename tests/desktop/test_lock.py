@@ -135,6 +135,17 @@ def test_a_lock_that_comes_while_a_target_is_awaited_is_seen(rig, probe):
     assert app.log.clicks() == ["Open dialog"]
 
 
+def test_a_lock_keeps_back_what_an_action_saw(rig):
+    shell, agent = Shell(rig), rig.host_agent()
+    rig.form("gtk3")
+    agent.call("acquire_desktop")
+    assert "Submit" in agent.refused("element_not_found", "click", name="Sumbit", timeout_ms=0).text
+    waiting = agent.start("click", name="Sumbit", timeout_ms=2000)
+    agent.call("elements")
+    shell.locked = True
+    assert waiting.result()["error"] == "screen_locked" and "Submit" not in waiting.result().text
+
+
 def test_a_real_lock_screen_stops_the_keys(rig, probe):
     """Here nothing but niri's focus tells of the lock."""
     agent = rig.host_agent()

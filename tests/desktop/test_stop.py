@@ -90,6 +90,18 @@ def test_cancelling_releases_and_the_next_call_follows_the_release(rig, agent):
     assert (first["outcome"], first["may_have_sent"], second["outcome"]) == ("cancelled", True, "sent")
 
 
+@pytest.mark.only("sway")
+def test_a_call_ends_by_its_own_deadline(rig, agent):
+    """Unhindered, the second would be answered after 60 s, when some clients have given up."""
+    probe = rig.probe()
+    first, second = (
+        agent.start("key", keys=[name] * 3, expect="probe", hold_ms=10_000) for name in ("F5", "F6")
+    )
+    assert first.result()["observed"] == "sent"
+    assert (second.result()["error"], second.result()["may_have_sent"]) == ("deadline_exceeded", True)
+    wait_until(lambda: probe.log.events(name="F6")[-1]["event"] == "key_up")
+
+
 def test_parallel_actions_run_one_at_a_time_in_arrival_order(rig):
     probe, agent = rig.probe(), rig.agent()
     calls = [agent.start("acquire_desktop")]

@@ -103,7 +103,8 @@ def test_exceptions_apply_to_the_built_in_list_only():
     "command",
     [
         "bash", "/bin/sh -c x", "python3.12 x.py", "env mousepad", "sudo mousepad", "foot sh", "xfce4-terminal -e x",
-        "flatpak run --command=sh org.gnome.TextEditor", "flatpak run org.wezfurlong.wezterm start x", "flatpak install x",
+        "flatpak run --command=sh org.gnome.TextEditor", "flatpak run org.wezfurlong.wezterm start x",
+        "flatpak install x",
     ],
 )  # fmt: skip
 def test_presets_that_could_run_anything(command):

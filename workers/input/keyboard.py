@@ -31,12 +31,12 @@ class Keyboard:
         self._sent = self._caught_up = -math.inf
 
     async def press(self, request: PressChord) -> Done:
-        hands, key, modifiers = self._hands, request.chord.key, request.chord.modifiers
+        hands, key, modifiers = self._hands, request.chord.key, list(request.chord.modifiers)
         character = key if key and key not in NAMED_KEYS else ""
         self._prepare(request.window, character, shortcut=True)
         slots = [self._layout[key] if character else Slot(NAMED_KEYS[key], False)] if key else []
         if any(slot.shifted for slot in slots):
-            modifiers = [*modifiers, "shift"]
+            modifiers.append("shift")
         async with hands.holding([*modifier_keys(modifiers), *(slot.code for slot in slots)]):
             mask = self._hold(modifiers)
             for slot in slots:
