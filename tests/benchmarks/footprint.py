@@ -1,0 +1,133 @@
+"""Memory, file descriptors and idle CPU, and how they and the time grow with the job.
+
+`python -m tests.benchmarks.footprint soak` makes 100,000 calls and 1,000 connects instead.
+"""
+
+import random
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import psutil
+
+from tests.support.agent import CUCTL
+from tests.support.rig import DESK, Rig, wait_until
+from tests.support.toolkits import SYSTEM_PYTHON
+
+from .measuring import Wire, compositors, head, in_turns, row, timed
+
+IDLE_S = 20
+WINDOWS = """import gi, sys; gi.require_version("Gtk", "3.0")
+from gi.repository import Gtk
+for number in range(int(sys.argv[1])): Gtk.Window(title=f"Window {number}", child=Gtk.Button(label="OK")).show_all()
+Gtk.main()"""
+
+
+def connect(rig):
+    return Wire([CUCTL, "serve", "--desk", DESK], rig.env)
+
+
+def server(rig):
+    supervisor = psutil.Process(rig.status()["supervisor"]["pid"])
+    return [supervisor, *supervisor.children(recursive=True)]
+
+
+def megabytes(processes):
+    return sum(each.memory_full_info().pss for each in processes) / 1e6
+
+
+def mixed_call(wire, window, choices):
+    """Cheap calls more often than dear ones, so that 100,000 take minutes."""
+    calls = [
+        (40, "desktop_state", {}),
+        (20, "elements", {}),
+        (10, "status", {}),
+        (10, "focus", {"window": window}),
+        (8, "wait_for", {"until": "window", "window": window}),
+        (6, "no_such_tool", {}),
+        (3, "read_text", {}),
+        (1, "set_element_text", {"name": "Email", "text": str(choices.random())}),
+        (0.5, "key", {"keys": ["End"], "expect": window}),
+        (0.4, "type_text", {"name": "Notes", "text": f"{choices.random()}\n", "replace": True}),
+        (0.4, "click", {"name": "Submit"}),
+        (0.4, "screenshot", {}),
+    ]
+    [(_, tool, arguments)] = choices.choices(calls, [weight for weight, *_ in calls])
+    result = wire.ask("tools/call", {"name": tool, "arguments": arguments})
+    assert bool(result.get("isError")) == (tool == "no_such_tool"), result
+
+
+def used(rig):
+    """An agent with the lease, once every kind of call has been made."""
+    window, wire, choices = rig.form("gtk3").id, connect(rig), random.Random(1)
+    wire.call("acquire_desktop")
+    for _ in range(1500):
+        mixed_call(wire, window, choices)
+    return wire, lambda: mixed_call(wire, window, choices)
+
+
+def soak(rig):
+    wire, call = used(rig)
+    head("Supervisor and workers", "Calls", "Connects", "PSS, MB", "File descriptors")
+    for part in range(11):
+        for number in range(10_000 * bool(part)):
+            call()
+            if number % 100 == 0:
+                other = connect(rig)
+                other.call("desktop_state")
+                other.close()
+        wait_until(lambda: rig.status()["supervisor"]["clients"] == 2)
+        row(10_000 * part, 100 * part, megabytes(server(rig)), sum(each.num_fds() for each in server(rig)))
+    wire.close()
+
+
+def at_rest(rig):
+    wire, _ = used(rig)
+    wire.call("release_desktop")
+    bridge = psutil.Process(wire.process.pid)
+    processes = [*server(rig), bridge]
+
+    def seconds():
+        return sum(sum(each.cpu_times()[:2]) for each in processes)
+
+    before = seconds()
+    time.sleep(IDLE_S)
+    head("After use", "", "")
+    row("PSS of all processes, one bridge included, MB", megabytes(processes))
+    row("PSS of a bridge, MB", megabytes([bridge]))
+    row(f"CPU over {IDLE_S} s with no lease, %", f"{(seconds() - before) / IDLE_S * 100:.2f}")
+    wire.close()
+
+
+def growth(rig):
+    head("Ten times the job", "", "Milliseconds", "PSS of the server, MB")
+    for count in (20, 200):
+        with rig.scope():
+            rig.spawn([SYSTEM_PYTHON, "-c", WINDOWS, str(count)])
+            wait_until(lambda count=count: len(rig.windows()) == count, 120)
+            wire = connect(rig)
+            wire.call("acquire_desktop")
+            for tool, arguments in (("desktop_state", {}), ("click", {"name": "OK"})):
+                [took] = in_turns([lambda call=(wire, tool, arguments): call[0].call(call[1], **call[2])], 7)
+                row(f"`{tool}` among {count} windows", took, megabytes(server(rig)))
+            wire.close()
+    for count in (5, 50):
+        wires = [connect(rig) for _ in range(count)]
+
+        def look(wires=wires):
+            with ThreadPoolExecutor(len(wires)) as pool:
+                list(pool.map(lambda wire: [wire.call("desktop_state") for _ in range(20)], wires))
+
+        row(f"{count} agents, 20 looks each at once", timed(look), megabytes(server(rig)))
+        for wire in wires:
+            wire.close()
+
+
+def main(words):
+    for measure in [soak] if "soak" in words else [at_rest, growth]:
+        with Rig(compositors(words)[0]) as rig:
+            measure(rig)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
