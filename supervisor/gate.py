@@ -29,10 +29,14 @@ def check_controls(hub: Hub, session: Session | None, dirty: bool = True) -> Non
         raise CuctlError("lease_required", f"{why} Call acquire_desktop.")
 
 
-def read_only_reason(desktop: Desktop, policy_error: str | None) -> str | None:
+def too_old(niri_version: str) -> bool:
     # A version that we cannot read is a build from git, and newer.
-    version = re.match(r"(\d+)\.(\d+)", desktop.version)
-    if desktop.compositor == "niri" and version and (int(version[1]), int(version[2])) < OLDEST_NIRI:
+    version = re.match(r"(\d+)\.(\d+)", niri_version)
+    return version is not None and (int(version[1]), int(version[2])) < OLDEST_NIRI
+
+
+def read_only_reason(desktop: Desktop, policy_error: str | None) -> str | None:
+    if desktop.compositor == "niri" and too_old(desktop.version):
         return f"niri {desktop.version} is older than 25.08. Ask the owner to upgrade it."
     if desktop.stream is None:
         return "The compositor's event stream is down. Try again in a moment."
