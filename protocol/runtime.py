@@ -53,3 +53,9 @@ def policy_path() -> str:
 
 def audit_path() -> str:
     return f"{xdg_home('XDG_STATE_HOME', '~/.local/state')}/cuctl/audit.jsonl"
+
+
+def audit_files(path: str = "") -> list[str]:
+    """The log, then the old files that rotation keeps, newest first."""
+    path = path or audit_path()
+    return [path, *(f"{path}.{age}" for age in (1, 2, 3))]

@@ -46,9 +46,9 @@ def _cancels(message: dict[str, Any]) -> int | str | None:
 class Upstream:
     """One connection to a supervisor, and the requests that it has yet to answer."""
 
-    def __init__(self, connection: socket.socket, stand_in: bool) -> None:
+    def __init__(self, connection: socket.socket, why_none: str) -> None:
         self.connection = connection
-        self.stand_in = stand_in  # it has no compositor, and only says so
+        self.why_none = why_none  # if it has no compositor, and only says so
         self.pending: dict[Any, tuple[str, float]] = {}  # id: (method, when it was sent)
         self.closed = False
 
@@ -71,19 +71,12 @@ class Bridge:
                 self._forward(line.rstrip() + b"\n")
 
     def _refuse_long(self, start: bytes) -> None:
-        import re
-
         end = rest = start
         while rest and not rest.endswith(b"\n"):
             rest = sys.stdin.buffer.readline(1 << 20)
             end = end[-200:] + rest
-        # Clients put the id before the parameters or after them.
-        value = rb'"id"\s*:\s*(\d+|"[^"\\]*")'
-        found = re.search(value, start[:200].partition(b'"params"')[0]) or re.search(
-            value + rb"\s*}\s*$", end[-200:]
-        )
         why = f"A message may be at most {MAX_MESSAGE >> 20} MiB. Send less at once."
-        self._reply(found and json.loads(found[1]), error={"code": -32600, "message": why})
+        self._reply(connecting.unread_id(start, end), error={"code": -32600, "message": why})
 
     def _write(self, line: bytes) -> None:
         with self._output:
@@ -122,22 +115,22 @@ class Bridge:
 
     def _connected(self) -> Upstream:
         old = self._upstream
-        if old and not old.closed and (old.pending or not old.stand_in):
+        if old and not old.closed and (old.pending or not old.why_none):
             return old
         instance, why_none = None, ""
         try:
             instance = self._find()
         except CuctlError as error:
-            if old and not old.closed:
+            if old and not old.closed and old.why_none == error.detail:
                 return old
             why_none = error.detail
         if old and not old.closed:
-            old.connection.shutdown(socket.SHUT_RDWR)  # niri has appeared
+            old.connection.shutdown(socket.SHUT_RDWR)  # what it says is no longer true
         try:
             connection = self._open(instance, why_none)
         except ConnectionError:  # it was just leaving
             connection = self._open(instance, why_none)
-        self._upstream = Upstream(connection, stand_in=instance is None)
+        self._upstream = Upstream(connection, why_none)
         _thread.start_new_thread(self._relay_answers, (self._upstream,))
         connection.sendall(b"".join(json.dumps(each).encode() + b"\n" for each in self._handshake))
         return self._upstream

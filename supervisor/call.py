@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from ..protocol.compositor import Desktop, DesktopChanged, FocusWindow, GetDesktop, Window
 from ..protocol.errors import CuctlError
 from ..protocol.messages import M, Request
-from . import describe, gate, sensitive
+from . import describe, gate, noctalia, sensitive
 from .hub import Hub
 from .lock import Reading
 from .policy import Policy, matches
@@ -173,6 +173,11 @@ class Call:
                 raise CuctlError(
                     "app_denied", "A launcher or password prompt is open. Ask the owner to close it."
                 )
+        # Noctalia's launcher is one of its panels, which the compositor cannot tell apart.
+        if (panel := self.hub.lock.panel) and panel not in noctalia.PANELS and not self.policy.excepts(panel):
+            raise CuctlError(
+                "app_denied", "That Noctalia panel takes no input. Close it with shell_panel.", panel=panel
+            )
         if window:
             self.require_readable(window)
             if self.hosts_agent(window) and not self.policy.excepts(window.app_id):

@@ -24,6 +24,16 @@ START_S = 25.0
 SERVICE_S = 10.0
 
 
+def unread_id(start: bytes, end: bytes) -> int | str | None:
+    """The id of a request that cannot be parsed. Clients put it before the parameters or after them."""
+    import re
+
+    value = rb'"id"\s*:\s*(0|-?[1-9]\d*|"[ !#-[\]-~]*")'
+    head = start[:200].partition(b'"params"')[0]
+    found = re.search(value, head) or re.search(value + rb"\s*}\s*$", end[-200:])
+    return json.loads(found[1]) if found else None
+
+
 def connect(instance: Instance) -> socket.socket | None:
     """None if no supervisor listens."""
     connection = socket.socket(socket.AF_UNIX)

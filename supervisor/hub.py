@@ -10,6 +10,7 @@ from typing import Any
 from ..protocol import marker
 from ..protocol.compositor import GetDesktop
 from ..protocol.errors import CuctlError
+from . import badge
 from .audit import Audit
 from .instances import Instance
 from .lease import Lease
@@ -40,6 +41,8 @@ class Hub:
                 tasks.create_task(self.audit.write_forever()),
                 tasks.create_task(self._mind_lease(tasks)),
             ]
+            if not self.instance.desk:  # nobody watches a desk
+                chores.append(tasks.create_task(badge.show_forever(self.lease, self.pool)))
             yield self
             # Calls that were cancelled are still letting go; leaving now would look like a crash.
             await self.pool.drained("input")

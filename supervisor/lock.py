@@ -39,6 +39,7 @@ def decide(logind: bool | None, niri_sets_hint: bool, shell: bool | None, window
 
 class Lock:
     def __init__(self, pool: Pool, desk: bool) -> None:
+        self.panel: str | None = None  # the one that Noctalia had open at the last reading
         self._pool = pool
         self._desk = desk
         self._bus: MessageBus | None = None
@@ -48,10 +49,12 @@ class Lock:
     async def read(self, desktop: Desktop) -> Reading:
         taken = time.monotonic()
         if self._desk:
-            return Reading("unlocked", taken)
+            self.panel = noctalia.open_panel(await noctalia.status(SOURCE_S))
+            return Reading("unlocked", time.monotonic())
         logind, shell, focus = await asyncio.gather(
             self._locked_hint(desktop.pid), noctalia.status(SOURCE_S), self._pool.ask(GetFocus())
         )
+        self.panel = noctalia.open_panel(shell)
         sets_hint = False
         with contextlib.suppress(psutil.Error):
             sets_hint = "--session" in psutil.Process(desktop.pid).cmdline()

@@ -4,11 +4,14 @@ import asyncio
 import contextlib
 import json
 import os
+from collections.abc import Callable
 from typing import Any
 
 from ..protocol.errors import CuctlError
 
 MAX_REQUEST = 64 << 10
+# Those an agent may open and use. The others run commands, end the session or show the clipboard's history.
+PANELS = ("control-center", "wallpaper", "tray-drawer")
 
 
 def socket_path() -> str:
@@ -19,24 +22,29 @@ def present() -> bool:
     return os.path.exists(socket_path())
 
 
-async def ask(command: str, timeout: float = 2.0) -> str:
+def unavailable() -> CuctlError:
+    return CuctlError("noctalia_unavailable", "Noctalia does not answer. Go on without its panels.")
+
+
+async def ask(command: str, timeout: float = 2.0, sending: Callable[[], None] = lambda: None) -> str:
     request = f"/\x1e{command}".encode()
-    if len(request) > MAX_REQUEST:
-        raise CuctlError("invalid_argument", "Noctalia takes at most 64 KiB. Shorten the command.")
+    if len(request) >= MAX_REQUEST:
+        raise CuctlError("invalid_argument", "Noctalia takes less than 64 KiB. Shorten the command.")
     try:
         async with asyncio.timeout(timeout):
             reader, writer = await asyncio.open_unix_connection(socket_path())
             with contextlib.closing(writer):
+                sending()
                 writer.write(request)
                 writer.write_eof()
-                reply = (await reader.read()).decode(errors="replace").strip()
+                reply = (await reader.read()).decode(errors="replace")
     except OSError:
-        raise CuctlError(
-            "noctalia_unavailable", "Noctalia does not answer. Go on without its panels."
-        ) from None
+        raise unavailable() from None
+    if not reply:
+        raise unavailable()
     if reply.startswith("error:"):
-        raise CuctlError("upstream_error", f"Noctalia refused: {json.dumps(reply[:300])}")
-    return reply
+        raise CuctlError("upstream_error", f"Noctalia refused: {json.dumps(reply[:300].strip())}")
+    return reply.strip()
 
 
 async def status(timeout: float = 2.0) -> dict[str, Any] | None:
@@ -45,3 +53,7 @@ async def status(timeout: float = 2.0) -> dict[str, Any] | None:
         if present() and isinstance(found := json.loads(await ask("status", timeout)), dict):
             return found
     return None
+
+
+def open_panel(state: dict[str, Any] | None) -> str | None:
+    return str(state.get("activePanelId"))[:100] if state and state.get("panelOpen") else None

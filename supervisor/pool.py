@@ -34,6 +34,7 @@ WORKERS = {
 }
 # These start on first use.
 ON_DEMAND = {
+    "badge": "cuctl.workers.badge.main:main",
     "clipboard": "cuctl.workers.clipboard.main:main",
     "ocr": "cuctl.workers.ocr:main",
 }

@@ -6,6 +6,7 @@ DENIED_APP_IDS = (
     "*proton*pass*", "*qtpass*", "*goldwarden*", "*keyguard*", "org.gnome.World.Secrets", "*seahorse*",
     "*kwallet*", "*ksecretd*", "*authenticator*", "*polkit*", "*policykit*", "*soteria*", "*pinentry*",
     "*gcr-prompter*", "*gcr.prompter*", "*keyring*prompt*", "*askpass*", "*kdesu*", "lxqt-sudo",
+    "cuctl-desk-view",  # it shows a desk's denied apps too
 )  # fmt: skip
 
 # Layer namespaces of programs that run what is typed into them.

@@ -20,7 +20,7 @@ def _command_line(words: list[str]) -> str:
     """As `ExecStart=` reads it."""
     # systemd refuses these in a program's path, though not in an argument.
     if any(each in "\"'\\\x7f" or each < " " for each in words[0]):
-        words = ["env", *words]
+        words = ["/bin/sh", "-c", 'exec "$0" "$@"', *words]
     escaped = (
         "".join(
             chr(byte) if 32 <= byte < 127 and byte not in b'"\\' else f"\\x{byte:02x}"
@@ -56,4 +56,6 @@ class Manager:
         if self.address:
             address = f"\0{self.address[1:]}" if self.address.startswith("@") else self.address
             with contextlib.suppress(OSError), socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as sender:
-                sender.sendto("\n".join(fields).encode(), socket.MSG_DONTWAIT, address)
+                sender.settimeout(1)
+                sender.connect(address)
+                sender.send("\n".join(fields).encode())

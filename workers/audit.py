@@ -2,6 +2,7 @@
 
 import contextlib
 import fcntl
+import itertools
 import os
 from pathlib import Path
 
@@ -9,18 +10,9 @@ from ..protocol.audit import Append
 from ..protocol.channel import Link
 from ..protocol.errors import CuctlError
 from ..protocol.messages import Done
-from ..protocol.runtime import audit_path, private_directory
+from ..protocol.runtime import audit_files, audit_path, private_directory
 
 ROTATE_AT = 10 << 20
-OLD_FILES = 3
-
-
-def _generation(path: Path, age: int) -> Path:
-    return path.with_name(f"{path.name}.{age}") if age else path
-
-
-def _holds(path: Path, line: bytes) -> bool:
-    return any(file.exists() and line in file.read_bytes() for file in (path, _generation(path, 1)))
 
 
 def append(path: Path, line: bytes, again: bool = False) -> None:
@@ -28,12 +20,13 @@ def append(path: Path, line: bytes, again: bool = False) -> None:
     directory = os.open(private_directory(str(path.parent.resolve())), os.O_RDONLY)
     try:
         fcntl.flock(directory, fcntl.LOCK_EX)
-        if again and _holds(path, line):
+        files = [Path(each) for each in audit_files(str(path))]
+        if again and any(file.exists() and line in file.read_bytes() for file in files[:2]):
             return
         if path.exists() and path.stat().st_size + len(line) > ROTATE_AT:
-            for age in range(OLD_FILES, 0, -1):
+            for older, newer in itertools.pairwise(reversed(files)):
                 with contextlib.suppress(FileNotFoundError):
-                    _generation(path, age - 1).replace(_generation(path, age))
+                    newer.replace(older)
         with open(os.open(path, os.O_RDWR | os.O_APPEND | os.O_CREAT, 0o600), "ab") as file:
             if path.is_file():  # it may be a link to /dev/null
                 os.fchmod(file.fileno(), 0o600)

@@ -57,8 +57,9 @@ async def still_focused(call: Call, window: Window | None) -> None:
         # To the compositor, a panel, a launcher and a lock screen are all "no window".
         call.reading = None
         await call.refresh()
-        call.require_input(None)
     await call.check_gate()
+    if window is None:
+        call.require_input(None)
     if not await has_focus(call, window):
         raise await focus_moved(call)
 

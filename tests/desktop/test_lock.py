@@ -1,14 +1,11 @@
 """The lock gate, on a niri that cuctl takes for the owner's own. logind and Noctalia are stand-ins."""
 
-import json
 import signal
-import socket
 import subprocess
-import threading
-import time
 
 import pytest
 
+from tests.support.noctalia import Noctalia
 from tests.support.rig import wait_until
 from tests.support.toolkits import SYSTEM_PYTHON
 
@@ -39,31 +36,6 @@ class Logind:
 
     def set_locked(self, locked):
         self._send(LOGIND, SESSION, f"{LOGIND}.Session.SetLockedHint", f"boolean:{str(locked).lower()}")
-
-
-class Shell:
-    """Answers `status` as Noctalia does."""
-
-    def __init__(self, rig):
-        self.locked, self.delay = False, 0
-        self._server = rig.enter(socket.socket(socket.AF_UNIX))
-        self._server.bind(
-            f"{rig.host_env()['XDG_RUNTIME_DIR']}/noctalia-{rig.desk_env['WAYLAND_DISPLAY']}.sock"
-        )
-        self._server.listen()
-        threading.Thread(target=self._serve, daemon=True).start()
-
-    def _serve(self):
-        while True:
-            try:
-                with self._server.accept()[0] as connection:
-                    connection.makefile().read()
-                    answer = json.dumps({"locked": self.locked})
-                    time.sleep(self.delay)
-                    connection.sendall(answer.encode())
-            except OSError:
-                if self._server.fileno() < 0:
-                    return
 
 
 def assert_nothing_gets_in_or_out(agent, probe):
@@ -115,14 +87,14 @@ def test_with_no_window_focused_something_must_vouch(rig):
     Logind(rig)  # which cannot: this niri was not started with --session
     agent = rig.host_agent()
     assert "may be locked" in agent.refused("screen_locked", "acquire_desktop")["detail"]
-    shell = Shell(rig)
+    shell = Noctalia(rig)
     agent.call("acquire_desktop")
     shell.locked = True
     assert_nothing_gets_in_or_out(agent, rig.probe("probe", "navy", "Secret plans"))
 
 
 def test_a_lock_that_comes_while_a_target_is_awaited_is_seen(rig, probe):
-    shell, agent = Shell(rig), rig.host_agent()
+    shell, agent = Noctalia(rig), rig.host_agent()
     agent.call("acquire_desktop")
     app = rig.form("gtk3")
     waiting = agent.start("activate_element", name="OK", timeout_ms=30_000)

@@ -1,6 +1,7 @@
 """`cuctl desk`."""
 
 import os
+import sys
 from typing import Annotated, Literal
 
 from cyclopts import App, Parameter
@@ -35,6 +36,10 @@ def start(
     config
         A config file for that compositor.
     """
+    if name == "auto":
+        raise CuctlError(
+            "invalid_argument", "`serve --desk auto` makes a throwaway desk. Choose another name."
+        )
     if instances.desk_runs(name):
         raise CuctlError(
             "invalid_argument", f"The desk {name} runs already. End it with `cuctl desk stop {name}`."
@@ -60,6 +65,20 @@ def run(name: str, /, *command: Annotated[str, Parameter(allow_leading_hyphen=Tr
         os.execvpe(command[0], command, environment)
     except OSError as error:
         raise CuctlError("invalid_argument", f"Cannot run {command[0]}: {error.strerror}.") from None
+
+
+@desk.command
+def view(name: str, /) -> None:
+    """Watch a desk live in a window. Your keys and clicks do not reach it."""
+    # A desk's niri is itself a window of this sway, which gives frames more cheaply.
+    display = f"{instances.find(name).directory}/wayland-sway"
+    if not instances.desk_runs(name):
+        raise CuctlError(
+            "niri_unavailable", f"The desk {name} has crashed. Start it: cuctl desk start {name}"
+        )
+    os.execv(
+        sys.executable, [sys.executable, "-P", "-m", "cuctl.workers.capture.viewer", display, f"Desk {name}"]
+    )
 
 
 @desk.command(name="list")

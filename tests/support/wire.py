@@ -1,0 +1,52 @@
+"""A client that writes its own frames."""
+
+import itertools
+import json
+import subprocess
+
+from .agent import CUCTL
+from .rig import DESK
+
+HELLO = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "wire", "version": "1"}}
+
+
+class Wire:
+    """On a real `cuctl serve`, until the rig's scope ends."""
+
+    def __init__(self, rig, hello=True):
+        command, pipe = [CUCTL, "serve", "--desk", DESK], subprocess.PIPE
+        self.bridge = rig.spawn(command, stdin=pipe, stdout=pipe, stderr=None, bufsize=0)
+        self._answers = rig.enter(open(self.bridge.stdout.fileno(), "rb", closefd=False))  # noqa: SIM115
+        self._ids = itertools.count(1)
+        if hello:
+            self.ask("initialize", HELLO)
+            self.notify("notifications/initialized", {})
+
+    def write(self, line):
+        self.bridge.stdin.write(line + b"\n")
+
+    def notify(self, method, params, **more):
+        self.write(json.dumps({"jsonrpc": "2.0", **more, "method": method, "params": params}).encode())
+
+    def send(self, method, params):
+        self.notify(method, params, id=(number := next(self._ids)))
+        return number
+
+    def read(self):
+        return json.loads(self._answers.readline())
+
+    def ask(self, method, params):
+        """The very next frame must be its answer."""
+        number, answer = self.send(method, params), self.read()
+        assert answer["id"] == number, answer
+        return answer
+
+    def start(self, tool, **arguments):
+        return self.send("tools/call", {"name": tool, "arguments": arguments})
+
+    def call(self, tool, **arguments):
+        return body(self.ask("tools/call", {"name": tool, "arguments": arguments}))
+
+
+def body(answer):
+    return json.loads(answer["result"]["content"][0]["text"])

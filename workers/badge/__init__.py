@@ -1,0 +1,1 @@
+"""The badge that tells the owner who has the desktop."""
