@@ -13,7 +13,7 @@ test: test-packages .venv/has-test
 	$(BIN)/ruff format --check .
 	$(BIN)/ruff check .
 	$(BIN)/basedpyright
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2
 
 bench: test-packages .venv/has-test
 	$(BIN)/python -m tests.benchmarks

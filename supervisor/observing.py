@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 from collections.abc import AsyncIterator
 
-from ..protocol.compositor import Window
+from ..protocol.compositor import Desktop, Window
 from ..protocol.errors import CuctlError
 from . import describe, elements, gate, shots
 from .call import Call
@@ -35,18 +35,25 @@ async def await_effect(call: Call, window: Window | None) -> None:
         await call.refresh()
 
 
+def _of_interest(before: Desktop, now: Desktop, acted_on: Window | None) -> Window | None:
+    """A window that has just opened in front, else the one acted on, else what its closing uncovered."""
+    front, window = now.focused_window, acted_on and now.windows.get(acted_on.id)
+    return front if front and (front.id not in before.windows or (acted_on and not window)) else window
+
+
 async def _changes(call: Call, acted_on: Window | None) -> Json:
     """Since the session's last result. Under a lock this raises, and they are kept for a later one."""
     desktop = await call.refresh()
     call.reading = await gate.unlocked(call.hub, desktop, call.reading)
     before = call.session.seen or desktop
-    # A window that has just opened in front, else the one acted on, else what its closing uncovered.
-    front = desktop.focused_window
-    window = acted_on and desktop.windows.get(acted_on.id)
-    if front and (front.id not in before.windows or (acted_on and not window)):
-        window = front
-    found = await elements.changes(call, window) if window and not call.policy.denies(window.app_id) else {}
-    call.reading = await gate.unlocked(call.hub, await call.refresh(), call.reading)
+    window, found = None, {}
+    # A dialog may open while the window under it is read, and must not be told of without its elements.
+    while (next_one := _of_interest(before, call.desktop, acted_on)) and not (
+        window and window.id == next_one.id
+    ):
+        window = next_one
+        found = {} if call.policy.denies(window.app_id) else await elements.changes(call, window)
+        call.reading = await gate.unlocked(call.hub, await call.refresh(), call.reading)
     call.session.seen = call.desktop
     listed = {"elements": {"window": window.id, **found}} if window and found else {}
     return describe.changes(before, call.desktop, call.policy.denies) | listed

@@ -14,7 +14,7 @@ from . import asking, matching, showing, targets
 from .asking import NotAccessible
 from .refs import Identity, ref_for, refs_of
 
-QUIET_S = 1.0
+QUIET_S = 3.0  # a file dialog takes over a second to build on a busy machine
 CHANGES_S, LISTING_S, TEXT_S = 0.35, 0.6, 5.0
 PATIENCE_S = 1.0  # a hung app must not hold up the result of an action for long
 JOINING_S = 4.0

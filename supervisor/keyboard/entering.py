@@ -1,9 +1,12 @@
 """Getting a text into the focused field, and reading it back."""
 
+import asyncio
+
 from ...protocol.atspi import Field
 from ...protocol.compositor import Window
 from ...protocol.errors import CuctlError
 from ...protocol.keyboard import Chord
+from .. import observing
 from ..call import Call
 from ..elements import Element
 from ..results import Outcome, unverified
@@ -14,6 +17,7 @@ from .keys import Keys
 from .readback import Insertion
 from .routes import Destination, Route, Via, check_text, needs_brackets, routes, unbracketed
 
+DEBOUNCE_S = 0.25
 RESUME = (
     "The first `typed` characters were delivered, and any `in_flight` after them may have been. "
     "Check the field if there are some, then send the rest without replace."
@@ -145,6 +149,11 @@ async def enter_text(
         outcome.extra["submitted"] = False
         outcome.extra.setdefault("detail", "Enter was not pressed, since the field holds something else.")
     elif submit:
+        if entry.to.field:
+            # Apps enable their default button some time after the text (GTK's file dialog: 150 ms), and a
+            # dialog that the text raised would take the Enter before it has even appeared.
+            await asyncio.sleep(DEBOUNCE_S)
+            await observing.await_effect(call, window)
         await keys.command(Chord(key="Return"))
         outcome.extra["submitted"] = True
     if not call.may_have_sent:

@@ -3,6 +3,7 @@
 `python -m tests.benchmarks.footprint soak` makes 100,000 calls and 1,000 connects instead.
 """
 
+import functools
 import random
 import sys
 import time
@@ -99,6 +100,11 @@ def at_rest(rig):
     wire.close()
 
 
+def look_at_once(wires):
+    with ThreadPoolExecutor(len(wires)) as pool:
+        list(pool.map(lambda wire: [wire.call("desktop_state") for _ in range(20)], wires))
+
+
 def growth(rig):
     head("Ten times the job", "", "Milliseconds", "PSS of the server, MB")
     for count in (20, 200):
@@ -108,17 +114,14 @@ def growth(rig):
             wire = connect(rig)
             wire.call("acquire_desktop")
             for tool, arguments in (("desktop_state", {}), ("click", {"name": "OK"})):
-                [took] = in_turns([lambda call=(wire, tool, arguments): call[0].call(call[1], **call[2])], 7)
+                [took] = in_turns([functools.partial(wire.call, tool, **arguments)], 7)
                 row(f"`{tool}` among {count} windows", took, megabytes(server(rig)))
             wire.close()
     for count in (5, 50):
         wires = [connect(rig) for _ in range(count)]
 
-        def look(wires=wires):
-            with ThreadPoolExecutor(len(wires)) as pool:
-                list(pool.map(lambda wire: [wire.call("desktop_state") for _ in range(20)], wires))
-
-        row(f"{count} agents, 20 looks each at once", timed(look), megabytes(server(rig)))
+        took = timed(functools.partial(look_at_once, wires))
+        row(f"{count} agents, 20 looks each at once", took, megabytes(server(rig)))
         for wire in wires:
             wire.close()
 

@@ -30,7 +30,7 @@ def failure_without(guard):
             path.write_text(path.read_text().replace(text, instead))
             compile(path.read_text(), source, "exec")
         test = f"tests/{guard.test.replace('::', '.py::')}"
-        command = [sys.executable, "-m", "pytest", "-xq", "--tb=short", "-n0", test]
+        command = [sys.executable, "-m", "pytest", "-xq", "--tb=short", test]
         done = subprocess.run(
             command, cwd=ROOT, env=os.environ | {"PYTHONPATH": copy}, capture_output=True, text=True
         )

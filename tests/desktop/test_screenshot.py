@@ -14,7 +14,8 @@ RED, GREEN = (255, 0, 0), (0, 255, 0)
 @pytest.fixture
 def windows(rig, agent):
     opened = rig.probe("red", "#f00"), rig.probe("green", "#0f0")
-    agent.call("wait_for", until="screen_stable")
+    agent.call("wait_for", until="screen_stable", screenshot=True)
+    agent.call("pointer_move", x=1450, y=815)  # a headless sway draws the pointer into its frames
     return opened
 
 

@@ -63,6 +63,11 @@ class Sessions(RuleBasedStateMachine):
         self.taps += expected is None
         wait_until(lambda: len(self.probe.log.events("key_up", "F6")) >= self.taps)
 
+    @rule(who=WHO)
+    def acquire_and_tap(self, who):
+        self.acquire(who)
+        self.tap(who)
+
     @precondition(lambda self: not self.held and not self.refusal())
     @rule(who=WHO)
     def hold(self, who):

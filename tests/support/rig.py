@@ -227,9 +227,10 @@ class Rig:
         return window
 
     def form(self, toolkit, **options):
-        """Opens toolkits.form. The result is its App, with the window's `id`."""
+        """Opens toolkits.form. The result is its App, with the window's `id` and the `process`."""
         app = self.enter(form(toolkit, self.home, **options))
-        app.id = self.open(app.argv, app.app_id).id
+        window = self.open(app.argv, app.app_id)
+        app.id, app.process = window.id, window.process
         app.log.wait("ready")
         return app
 
