@@ -47,6 +47,7 @@ class Node(Model):
 class Tree(Message):
     nodes: list[Node] = []
     cut: bool = False  # time ran out
+    crowded: bool = False  # a long list may have more rows in view than were read
     version: str = ""  # stays the same only while the content does
     loading: bool = False  # a browser has no page yet
     unchanged: bool = False  # since the version asked about; `nodes` is then empty
@@ -95,6 +96,8 @@ class Text(Message):
 
 class Box(Message):
     box: Rect
+    # Unless 0, `box` is the list's, which only the wheel can scroll: the element is this many rows down.
+    rows_away: int = 0
 
 
 class Names(Message):

@@ -29,6 +29,11 @@ class Scene(Message):
         """The scene for a caller who knows that nothing is moving."""
         return self.if_still or self
 
+    def within(self, window: int, x: float, y: float) -> tuple[float, float] | None:
+        """That point from the window's corner, if it is placed."""
+        area = self.placed.get(window)
+        return area and (x - area.x, y - area.y)
+
     def under(self, x: float, y: float) -> set[int]:
         """The windows that may take a click at that point."""
         found = {id for id, area in (self.unsure | self.placed).items() if area.contains(x, y)}

@@ -59,6 +59,14 @@ def scroll(desktop: Desktop, spot: Spot, across: int, down: int) -> list[Step]:
     return steps
 
 
+def spin(desktop: Desktop, spot: Spot, down: int) -> list[Step]:
+    """Any distance in a bounded number of events. One would not do: Qt scrolls a page at most for each."""
+    count = min(abs(down), 300)
+    shares = [down * (n + 1) // count - down * n // count for n in range(count)]
+    turns = ([Wheel(horizontal=False, notches=share), Pause(seconds=0.002)] for share in shares)
+    return [*arrive(desktop, spot), *itertools.chain(*turns)]
+
+
 def _on_the_way(desktop: Desktop, point: LayoutPoint) -> Spot | None:
     """None between outputs, and in their corners."""
     for output in desktop.outputs.values():

@@ -2,11 +2,13 @@
 
 import asyncio
 import contextlib
+import math
 from collections.abc import Iterator
 from typing import Annotated, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
+from ..protocol.atspi import Box
 from ..protocol.compositor import Window
 from ..protocol.errors import CuctlError
 from ..protocol.geometry import OutputPoint, Pixel, Rect
@@ -17,9 +19,10 @@ from .call import Call
 from .elements import Element, ElementTarget, NotAccessible
 from .gestures import Spot
 from .placing import place
-from .shots import is_screenshot_ref
+from .shots import is_screenshot_ref, settle
 
 TRIES = 4
+TURNS, MAX_NOTCHES = 16, 2000  # of the wheel, to reach a row
 
 
 class Target(ElementTarget):
@@ -37,6 +40,8 @@ class Target(ElementTarget):
 class Aim(NamedTuple):
     spot: Spot
     window: Window | None  # None: a bar, the wallpaper, or not certain
+    # Each window that may be under it, with the spot from that window's corner where that is known.
+    within: dict[int, tuple[float, float] | None]
 
 
 class Text(NamedTuple):
@@ -72,38 +77,64 @@ async def at_pixels(call: Call, ref: str | None, points: list[tuple[float, float
         ]
         for window in under or [None]:
             call.require_input(window)
-        aims.append(Aim(spot, under[0] if len(under) == 1 and under[0].id in scene.placed else None))
+        certain = under[0] if len(under) == 1 and under[0].id in scene.placed else None
+        aims.append(Aim(spot, certain, {it.id: scene.within(it.id, *spot.point) for it in under}))
     return aims
 
 
 async def at_element(call: Call, found: Element | Text, focus: bool = True) -> Aim:
-    window = found.window
-    call.require_input(window)
+    call.require_input(found.window)
     if focus:
-        await call.focus(window)
+        await call.focus(found.window)
+    rows_per_notch, (aimed, rows) = 3.0, await _in_view(call, found)
+    for _ in range(TURNS):
+        if not rows:
+            break
+        notches = round(math.copysign(min(max(abs(rows) / rows_per_notch, 1), MAX_NOTCHES), rows))
+        await play(call, gestures.spin(call.desktop, aimed.spot, notches))
+        await elements.quiet(call, found.window)
+        await settle(call, aimed.spot.output)
+        before, (aimed, rows) = rows, await _in_view(call, found)
+        rows_per_notch = abs((before - rows) / notches) or rows_per_notch
+    if rows:
+        raise CuctlError("element_unmappable", "Its list does not scroll to it. Use `scroll`, or keys.")
+    return aimed
 
-    async def box_now() -> Rect:
-        return found.box if isinstance(found, Text) else await elements.reveal(call, found)
 
-    box = await box_now()
+async def _in_view(call: Call, found: Element | Text) -> tuple[Aim, int]:
+    """At the element, or else at its list, with the number of rows that the wheel must bring it up."""
+    window = found.window
+
+    async def box_now() -> Box:
+        return Box(box=found.box) if isinstance(found, Text) else await elements.reveal(call, found)
+
+    now = await box_now()
     for _ in range(TRIES):
         output, scene = await place(call, window)
         # The app may have scrolled or laid itself out anew while the window was being placed.
-        before, box = box, await box_now()
-        if box == before:
+        before, now = now, await box_now()
+        if (now.box, now.rows_away) == (before.box, before.rows_away):
             break
     else:
         raise CuctlError(
             "element_unmappable", "The element keeps moving. Use activate_element, or try again."
         )
     call.require_input(window)
+    box = now.box
     shown = box.moved(*scene.placed[window.id][:2]).overlap(output.area)
     if shown is None or min(shown[2:]) < min(4, *box[2:]) or scene.under(*shown.centre) != {window.id}:
         raise CuctlError(
             "element_unmappable",
             "The element is off the screen or under another window. Use activate_element, or rearrange the windows.",
         )
-    return Aim(Spot(output, OutputPoint(*shown.centre)), window)
+    within = {window.id: scene.within(window.id, *shown.centre)}
+    return Aim(Spot(output, OutputPoint(*shown.centre)), window, within), now.rows_away
+
+
+async def refuse_secret_at(call: Call, aimed: Aim) -> None:
+    for number, point in aimed.within.items():
+        if window := call.desktop.windows.get(number):
+            await elements.refuse_secret_at(call, window, point)
 
 
 async def aim(call: Call, target: Target, found: Element | Text | None, focus: bool = False) -> Aim:

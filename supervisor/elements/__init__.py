@@ -12,6 +12,7 @@ from .touching import (
     focus_element,
     focused_field,
     read_field,
+    refuse_secret_at,
     reveal,
     verification,
 )
@@ -19,6 +20,6 @@ from .watching import changes, listing, matches, quiet, window_text
 
 __all__ = [
     "Element", "ElementTarget", "Field", "Mark", "NotAccessible", "activate", "boxes", "can_activate", "changes",
-    "field_of", "focus_element", "focused_field", "listing", "matches", "quiet", "read_field", "resolve", "reveal",
-    "takes_text", "verification", "wait_for_event", "window_text",
+    "field_of", "focus_element", "focused_field", "listing", "matches", "quiet", "read_field",
+    "refuse_secret_at", "resolve", "reveal", "takes_text", "verification", "wait_for_event", "window_text",
 ]  # fmt: skip

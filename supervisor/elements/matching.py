@@ -2,10 +2,11 @@
 
 import difflib
 import itertools
+import re
 from collections.abc import Callable, Sequence
 from enum import IntEnum
 
-from ...protocol.atspi import BUTTONS, ENTRIES, Node
+from ...protocol.atspi import BUTTONS, ENTRIES, Node, Tree
 
 FAMILIES = {
     "button": BUTTONS,
@@ -19,6 +20,7 @@ FAMILIES = {
     "textbox": ENTRIES,
 }
 RANK = {"control": 0, "text": 1, "group": 2, "caption": 3}
+CELL_NAME = re.compile(r"[A-Za-z]{1,3}\d+")
 
 
 class Fit(IntEnum):
@@ -79,6 +81,36 @@ def best(
         if nodes[outer].name == nodes[inner].name and _holds(nodes, outer, inner)
     }
     return key[0], [nodes[at] for at in found if at not in twice]
+
+
+def _gaps(nodes: Sequence[Node], name: str | None) -> list[int]:
+    """The lists whose unread rows could bear that name. A spreadsheet's cells are named by their places."""
+    cell = name is None or CELL_NAME.fullmatch(name)
+    return [
+        at
+        for at, node in enumerate(nodes)
+        if node.unread and (cell or not at or nodes[at - 1].role != "document_spreadsheet")
+    ]
+
+
+def is_whole(tree: Tree, name: str | None) -> bool:
+    """Whether everything of that name was read."""
+    return not (tree.cut or _gaps(tree.nodes, name))
+
+
+def is_certain(tree: Tree, name: str | None, how: Fit, found: Sequence[Node], nth: int | None) -> bool:
+    """Whether the part that was not read could change nothing about which of `found` is meant."""
+    if is_whole(tree, name):
+        return True
+    if tree.cut or how != Fit.EXACT or len(found) < (nth or 1):
+        return False
+    gaps, places = _gaps(tree.nodes, name), {id(node): at for at, node in enumerate(tree.nodes)}
+    if nth:
+        return gaps[0] >= places[id(found[nth - 1])]
+    # What is in view wins over what is scrolled away, so unread rows count only where they may be in view.
+    shown = [places[id(node)] for node in found if {"offscreen", "disabled"}.isdisjoint(node.states)]
+    crowded = tree.crowded and any(gap < at and _holds(tree.nodes, gap, at) for gap in gaps for at in shown)
+    return bool(shown) and not crowded
 
 
 def nearest(nodes: Sequence[Node], name: str, count: int = 5) -> list[Node]:

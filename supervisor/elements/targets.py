@@ -6,11 +6,11 @@ import re
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated, ClassVar, Self
+from typing import Annotated, ClassVar, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
-from ...protocol.atspi import AwaitEvent, Detail, Inspect, Node
+from ...protocol.atspi import AwaitEvent, Detail, Inspect, Node, Scope, Tree
 from ...protocol.compositor import Window
 from ...protocol.errors import CuctlError
 from ..arguments import Arguments, Spelled
@@ -22,6 +22,7 @@ from .refs import Identity, ref_for, refs_of
 
 Prefer = Callable[[Node], bool]
 READ_S = 1.2
+DEEP_S = 4.0  # for a window that READ_S was not enough for
 LOOK_AGAIN_S = 0.25  # not every change has an event
 # An exact match may be on its way, in a dialog that the last step opened; a partial one waits this long.
 PARTIAL_S = 0.3
@@ -143,6 +144,25 @@ async def _by_ref(call: Call, target: ElementTarget) -> Element:
     return element
 
 
+class _Match(NamedTuple):
+    how: Fit
+    found: list[Node]
+    tree: Tree
+    certain: bool
+
+
+class _Unread(CuctlError):
+    """A match in a part of a window is not known to be the only one, nor is no match known to be none."""
+
+    def __init__(self, candidates: list[str], close: bool) -> None:
+        advice = "Pass a ref as `element`, scroll to it, or raise timeout_ms."
+        super().__init__(
+            "ambiguous_element" if close else "deadline_exceeded",
+            f"This window was too large to read whole, and the rest may hold a match. {advice}",
+            candidates=candidates,
+        )
+
+
 class _Search:
     """Looks at what is in view, then at the whole window, then (once) at every row of its long lists."""
 
@@ -152,44 +172,45 @@ class _Search:
         self.end = self.began + min(target.timeout_ms / 1000, call.time_left - 5)
         self.window: Window | None = None
         self.looked = False
-        self.every_row = True
+        self.every_row = True  # worth trying
+        self.owed = False  # another look, however late it is: this one was early, or took long
 
-    async def _candidates(self, window: Window) -> tuple[Fit, list[Node], list[Node], bool]:
-        """The fit, those that have it, all that was read, and whether that is all there is."""
-        call, target = self.call, self.target
+    async def _read(self, window: Window, scope: Scope, budget: float, fresh: bool = False) -> _Match:
+        target = self.target
+        tree = await asking.tree(self.call, window, scope, budget, fresh=fresh)
+        how, found = matching.best(tree.nodes, target.name, target.role, self.prefer)
+        return _Match(how, found, tree, matching.is_certain(tree, target.name, how, found, target.nth))
 
-        def among(nodes: list[Node]) -> tuple[Fit, list[Node]]:
-            return matching.best(nodes, target.name, target.role, self.prefer)
-
-        if target.nth is None:
-            tree = await asking.tree(call, window, "showing", READ_S, fresh=self.looked)
-            how, found = among(tree.nodes)
-            if how == Fit.EXACT and (self.prefer(found[0]) if self.prefer else found[0].kind == "control"):
-                return how, found, tree.nodes, False
-        tree = await asking.tree(call, window, "all", READ_S)
-        how, found = among(tree.nodes)
-        whole = not tree.cut and not any(node.unread for node in tree.nodes)
-        if not whole and (how > Fit.CASELESS or len(found) < (target.nth or 1)) and self.every_row:
-            self.every_row = False
-            deep = await asking.tree(call, window, "every_row", max(READ_S, self.end - time.monotonic()))
-            if among(deep.nodes)[0] <= how:
-                tree, (how, found) = deep, among(deep.nodes)
-                whole = self.every_row = not tree.cut and not any(node.unread for node in tree.nodes)
-        return how, found, tree.nodes, whole
+    async def _match(self, window: Window, early: bool) -> _Match:
+        longer = max(min(DEEP_S, self.call.time_left - 5), self.end - time.monotonic())
+        if self.target.nth is None:
+            match = await self._read(window, "showing", READ_S, fresh=self.looked)
+            if match.tree.cut:
+                match = await self._read(window, "showing", longer, fresh=True)
+            if match.certain and match.how == Fit.EXACT:
+                first = match.found[0]
+                if self.prefer(first) if self.prefer else first.kind == "control":
+                    return match
+        match = await self._read(window, "all", READ_S)
+        if match.certain or early or not self.every_row:
+            return match
+        deep = await self._read(window, "every_row", longer)
+        self.every_row, self.owed = deep.certain, not deep.certain
+        return deep if deep.certain or deep.how < match.how else match
 
     async def by_name(self) -> Element:
         call, target = self.call, self.target
         window = self.window = call.window(target.window)
-        how, found, nodes, whole = await self._candidates(window)
+        early = self.owed = time.monotonic() < min(self.began + PARTIAL_S, self.end)
+        how, found, tree, certain = await self._match(window, early)
         self.looked = True
-        early = time.monotonic() < min(self.began + PARTIAL_S, self.end)
-        if how == Fit.NONE or (how == Fit.PART and (early or not whole)):
+        if not certain:
+            raise _Unread(lines(call, window, found), how <= Fit.CASELESS and not target.nth)
+        if how == Fit.NONE or (how == Fit.PART and early):
             detail = (
                 "Nothing in this window has that name and role. Try one of `nearest`, or call `elements`."
             )
-            if not whole:
-                detail = "No exact match in the part of this large window that was read. Scroll, or raise timeout_ms."
-            near = lines(call, window, found or matching.nearest(nodes, target.name or ""))
+            near = lines(call, window, found or matching.nearest(tree.nodes, target.name or ""))
             raise CuctlError("element_not_found", detail, window=window.id, nearest=near)
         if target.nth:
             if target.nth > len(found):
@@ -207,6 +228,7 @@ class _Search:
         return element
 
     async def attempt(self) -> Element:
+        self.owed = False
         element = await (_by_ref(self.call, self.target) if self.target.element else self.by_name())
         self.window = element.window
         if self.enabled and "disabled" in element.states:
@@ -217,6 +239,8 @@ class _Search:
     def may_pass(self, error: CuctlError) -> bool:
         if isinstance(error, NotAccessible):
             return error.joining
+        if isinstance(error, _Unread):
+            return True
         if error.code == "window_not_found":  # between one dialog and the next, none has the focus
             return not self.target.window
         return error.code == "element_not_found" or (
@@ -233,7 +257,7 @@ async def resolve(
         try:
             return await search.attempt()
         except CuctlError as error:
-            if not search.may_pass(error) or time.monotonic() >= search.end:
+            if not search.may_pass(error) or (time.monotonic() >= search.end and not search.owed):
                 raise
         await wait_for_event(call, search.window, search.end - time.monotonic())
         await call.refresh()

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ...protocol.atspi import TOGGLES, DoAction, Field, GetFocused, GrabFocus, ReadField, Reveal
+from ...protocol.atspi import TOGGLES, Box, DoAction, Field, GetFocused, GrabFocus, ReadField, Reveal
 from ...protocol.compositor import Window
 from ...protocol.errors import CuctlError
 from ...protocol.geometry import Rect
@@ -41,11 +41,11 @@ def require_own_actions(element: Element) -> None:
         )
 
 
-async def reveal(call: Call, element: Element) -> Rect:
+async def reveal(call: Call, element: Element) -> Box:
     """Scroll it into view. Gives its visible box, in logical pixels from its window's corner."""
     require_unblocked(element)
     request = Reveal(place=asking.place(call, element.window), address=element.node.address)
-    return (await asking.answer(call.prepare(request))).box
+    return await asking.answer(call.prepare(request))
 
 
 def can_activate(element: Element) -> bool:
@@ -82,6 +82,27 @@ async def boxes(call: Call, window: Window) -> list[Mark]:
         )
         if node.box
     ]
+
+
+async def refuse_secret_at(call: Call, window: Window, point: tuple[float, float] | None) -> None:
+    """Raises if a password field may lie at that point of the window. None stands for any point."""
+    if call.policy.allow_secret_fields:
+        return
+    try:
+        tree = await asking.tree(call, window, "showing", targets.DEEP_S, fresh=True)
+    except NotAccessible:
+        return
+    if any(node.role == "password_text" for node in tree.nodes):
+        tree = await asking.tree(call, window, "showing", targets.DEEP_S, details=True)
+    if tree.cut:
+        raise CuctlError("deadline_exceeded", "The app is too slow to say what lies there. Try again.")
+    for node in tree.nodes:
+        if node.role == "password_text" and not (
+            point and node.box and not node.box.grown(2).contains(*point)
+        ):
+            raise CuctlError(
+                "secret_field", "That could put text into a password field. Ask the owner to fill it in."
+            )
 
 
 async def once(call: Call, element: Element, holds: Callable[[Element], bool]) -> Element | None:

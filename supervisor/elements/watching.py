@@ -150,17 +150,33 @@ async def changes(call: Call, window: Window) -> Json:
 
 
 async def matches(
-    call: Call, window: Window, name: str | None, role: str | None = None, state: str | None = None
+    call: Call,
+    window: Window,
+    name: str | None,
+    role: str | None = None,
+    state: str | None = None,
+    *,
+    prove_absence: bool = False,
 ) -> list[str]:
     """The lines of the elements that the name means and that are in that state."""
+
+    def among(tree: Tree) -> list[Node]:
+        _, found = matching.best(tree.nodes, name, role)
+        absent = OPPOSITES.get(state or "")
+        return [
+            it for it in found if not state or (absent not in it.states if absent else state in it.states)
+        ]
+
     tree = await asking.tree(call, window, "all", targets.READ_S)
-    _, found = matching.best(tree.nodes, name, role)
-    if state:
-        absent = OPPOSITES.get(state)
-        found = [it for it in found if (absent not in it.states if absent else state in it.states)]
-    if not found and tree.cut:
-        raise CuctlError("element_not_found", "The window was too large to read in time. Try again.")
-    return targets.lines(call, window, found)
+    if not (among(tree) or matching.is_whole(tree, name)):
+        budget = targets.DEEP_S if prove_absence or tree.cut else targets.READ_S
+        tree = await asking.tree(call, window, "every_row", budget)
+    if prove_absence and not (among(tree) or matching.is_whole(tree, name)):
+        detail = (
+            "This window is too large to read whole, so the element may still be there. Take a screenshot."
+        )
+        raise CuctlError("deadline_exceeded", detail)
+    return targets.lines(call, window, among(tree))
 
 
 async def text(call: Call, window: Window, address: str | None = None, budget: float = TEXT_S) -> Text:

@@ -21,7 +21,8 @@ class ElementAction(ActionArguments, ElementTarget):
 async def _ready(call: Call, target: ElementTarget, prefer: Prefer | None = None) -> Element:
     element = await resolve(call, target, prefer=prefer)
     call.require_input(element.window)
-    touching.require_unblocked(element)
+    # Refused only later, it would already have taken the focus from the dialog.
+    (touching.require_unblocked if prefer else touching.require_own_actions)(element)
     await call.focus(element.window)
     return element
 

@@ -39,17 +39,13 @@ def _wanted(tree: Tree, args: ElementsArguments) -> list[Node]:
     return [it for it in tree.nodes if args.all or it.kind in ("control", "group") or it.role == "heading"]
 
 
-def _partial(tree: Tree) -> bool:
-    return tree.cut or any(node.unread for node in tree.nodes)
-
-
 @tool("List elements", "look")
 async def elements(call: Call, args: ElementsArguments) -> Json | str:
     """List a window's controls as a tree, with refs, values and states."""
     window, details = call.window(args.window), args.format == "json"
     tree = await watching.ready_tree(call, window, READ_S, details, page_s=1.0)
     nodes = _wanted(tree, args)
-    if args.name and not nodes and _partial(tree):
+    if args.name and not nodes and not matching.is_whole(tree, args.name):
         tree = await asking.tree(call, window, "every_row", SEARCH_S)
         nodes = _wanted(tree, args)
     if not (args.name or args.role):
@@ -58,7 +54,7 @@ async def elements(call: Call, args: ElementsArguments) -> Json | str:
     more = None
     if len(shown) < len(nodes):
         more = f"{len(nodes) - len(shown)} more: narrow with role or name, or raise limit"
-    elif _partial(tree):
+    elif not matching.is_whole(tree, args.name):
         more = "only part of this large window was read: narrow with name, or scroll"
 
     def ref(node: Node) -> str:

@@ -97,7 +97,10 @@ class _Wait:
     async def _matches(self) -> list[str]:
         args, window = self.args, self._window()
         try:
-            return await elements.matches(self.call, window, args.name, args.role, args.state)
+            gone = args.until == "element_gone"
+            return await elements.matches(
+                self.call, window, args.name, args.role, args.state, prove_absence=gone
+            )
         except NotAccessible as error:
             if error.joining or args.name is None or args.state:
                 raise

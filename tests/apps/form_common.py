@@ -13,6 +13,7 @@ parser.add_argument("--app-id", default="form")
 parser.add_argument("--title", default="Form")
 parser.add_argument("--decorations", action="store_true", help="draw a title bar and a shadow")
 parser.add_argument("--rows", type=int, default=0, help="add a list this long")
+parser.add_argument("--twin", help="in GTK, end the list with a row of this name")
 parser.add_argument("--windows", type=int, default=1, help="further ones are titled 'TITLE 2' and so on")
 options = parser.parse_args()
 

@@ -142,6 +142,8 @@ class Form:
         store = Gtk.ListStore(str)
         for number in range(1, options.rows + 1):
             store.append([f"Row {number}"])
+        if options.twin:
+            store.append([options.twin])
         view = Gtk.TreeView(model=store, headers_visible=False)
         view.append_column(Gtk.TreeViewColumn("Row", Gtk.CellRendererText(), text=0))
 

@@ -12,6 +12,9 @@ Each click is asked for while the last rearrangement is still in motion. Outcome
 import argparse
 import time
 from collections import Counter
+from pathlib import Path
+
+from PIL import Image
 
 from tests.support.looks import LOOKS
 from tests.support.rig import wait_until
@@ -39,14 +42,17 @@ def click(stage, agent, slot):
     return "action" if shows_button(stage.still_frame(), slot, stage.look.scale) else "hidden", reply
 
 
-def run(stage, agent, look, seed, count):
+def run(stage, agent, look, seed, count, keep=None):
     tally = Counter()
     with stage.dressed(look):
         for index, slot in enumerate(stage.layouts(f"{seed} {look}", count)):
             outcome, reply = click(stage, agent, slot)
             tally[outcome] += 1
             if outcome not in ("hit", "hidden"):
-                print(f"{look} {index}: {outcome}: {reply}")
+                print(f"{look} {index}: {outcome}: {reply.get('why') or reply}")
+                if keep:
+                    Image.fromarray(stage.still_frame()).save(keep / f"{seed} {look} {index}.png")
+                    (keep / f"{seed} {look} {index}.json").write_text(stage.desktop().model_dump_json())
     return tally
 
 
@@ -56,13 +62,14 @@ def main():
     parser.add_argument("--layouts", type=int, default=28, help="in each look")
     parser.add_argument("--looks", nargs="+", default=list(LOOKS), choices=LOOKS)
     parser.add_argument("--size", default="1440x900")
+    parser.add_argument("--keep", type=Path, help="a folder for the frame and the layout of each miss")
     options, total, start = parser.parse_args(), Counter(), time.monotonic()
     print(f"{'look':14}", *(f"{name:>9}" for name in OUTCOMES))
     with staged(options.size) as stage:
         agent = stage.rig.agent()
         agent.call("acquire_desktop")
         for look in options.looks:
-            total += (tally := run(stage, agent, look, options.seed, options.layouts))
+            total += (tally := run(stage, agent, look, options.seed, options.layouts, options.keep))
             print(f"{look:14}", *(f"{tally[name]:9}" for name in OUTCOMES), flush=True)
     print(f"{'all':14}", *(f"{total[name]:9}" for name in OUTCOMES))
     share = total["hit"] / (total.total() - total["hidden"])

@@ -2,6 +2,8 @@
 
 import json
 import subprocess
+import tempfile
+from pathlib import Path
 
 import pytest
 
@@ -17,6 +19,17 @@ def open_form(rig, toolkit, **options):
     window = rig.open(app.argv, app.app_id)
     app.log.wait("ready")
     window.log, window.toolkit = app.log, toolkit
+    return window
+
+
+def open_writer(rig, text):
+    """The result has the `document`, a plain text file that holds `text`."""
+    if not toolkits.installed("libreoffice"):
+        pytest.skip("LibreOffice is not installed")
+    document = Path(tempfile.mkdtemp(dir=rig.home), "letter.txt")
+    document.write_text(text)
+    window = rig.open(toolkits.writer_argv(rig.home, document), toolkits.WRITER_APP_ID)
+    window.document, window.pid = document, rig._pids()[window.id]  # `process` only starts it
     return window
 
 

@@ -179,7 +179,9 @@ def browser_argv(toolkit, profile, url, app_id, decorations=False):
 
 
 @contextlib.contextmanager
-def form(toolkit, directory, *, title="Form", app_id=None, decorations=False, rows=0, windows=1, page=None):
+def form(
+    toolkit, directory, *, title="Form", app_id=None, decorations=False, rows=0, windows=1, twin="", page=None
+):
     """A browser's page (`page`, else form.html) is served while this is open. `windows` is for GTK and Qt."""
     app_id = app_id or f"form-{toolkit}"
     home = Path(directory) / f"{app_id}-{time.monotonic_ns()}"
@@ -188,7 +190,12 @@ def form(toolkit, directory, *, title="Form", app_id=None, decorations=False, ro
     if toolkit in NATIVE:
         argv = [SYSTEM_PYTHON, "-B", str(APPS / f"form_{toolkit[:-1]}.py"), f"--version={toolkit[-1]}"]
         argv += [f"--log={log.path}", f"--app-id={app_id}", f"--title={title}", f"--rows={rows}"]
-        yield App(toolkit, argv + [f"--windows={windows}"] + ["--decorations"] * decorations, app_id, log)
+        yield App(
+            toolkit,
+            argv + [f"--windows={windows}", f"--twin={twin}"] + ["--decorations"] * decorations,
+            app_id,
+            log,
+        )
         return
     with _serving(log, page or APPS / "form.html") as address:
         url = f"{address}?{urllib.parse.urlencode({'title': title, 'rows': rows})}"

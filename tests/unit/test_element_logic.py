@@ -3,7 +3,7 @@ import json
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cuctl.protocol.atspi import Node, Place
+from cuctl.protocol.atspi import Node, Place, Tree
 from cuctl.protocol.compositor import Window
 from cuctl.protocol.geometry import Rect
 from cuctl.supervisor.elements import matching, showing, watching
@@ -98,3 +98,27 @@ def test_a_window_gets_its_own_frame_or_none():
     assert chosen(["A", "A"], ["A", "A"]) is None
     assert chosen(["A", "A"], ["A", "A"], known={1: ("app", "0")}) == 1
     assert chosen(["A*"], ["A", "A"], focused=0, known={1: ("app", "0")}) is None
+
+
+def certain(found, name, nth=None, **about):
+    return matching.is_certain(Tree(nodes=found, **about), name, *matching.best(found, name, None), nth)
+
+
+def test_a_match_in_part_of_a_window_is_certain_only_if_the_rest_cannot_matter():
+    found = nodes(
+        {"name": "Open"},
+        {"role": "table", "kind": "group", "unread": 900},
+        {"name": "Near", "role": "table_cell", "depth": 1},
+        {"name": "Far", "role": "table_cell", "depth": 1, "states": ("offscreen",)},
+        {"name": "Close"},
+    )
+    names = ("Open", "Near", "Close", "Far", "open", "Op", "Missing")
+    assert [name for name in names if certain(found, name)] == ["Open", "Near", "Close"]
+    assert [name for name in names if certain(found, name, crowded=True)] == ["Open", "Close"]
+    assert [name for name in names if certain(found, name, nth=1)] == ["Open"]
+    assert all(certain(found[:1], name) and not certain(found[:1], name, cut=True) for name in names)
+
+
+def test_a_spreadsheets_unread_cells_hide_only_their_own_names():
+    found = nodes({"role": "document_spreadsheet"}, {"role": "table", "unread": 10**9}, {"name": "Save"})
+    assert [certain(found, name) for name in ("save", "Missing", "Z900")] == [True, True, False]

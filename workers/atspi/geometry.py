@@ -44,10 +44,10 @@ def page_scale(page: Rect, holder: Rect, output: float) -> float | None:
     return next(fitting, None)
 
 
-def overlap(a: Rect, b: Rect) -> Rect | None:
-    x, y = max(a.x, b.x), max(a.y, b.y)
-    width, height = min(a.x + a.width, b.x + b.width) - x, min(a.y + a.height, b.y + b.height) - y
-    return Rect(x, y, width, height) if width > 0 and height > 0 else None
+def shift(pane: Rect, holder: Rect) -> tuple[float, float] | None:
+    """What puts a pane onto the holder that it fills. None while they differ in size."""
+    fills = _near(pane.width, holder.width) and _near(pane.height, holder.height)
+    return (holder.x - pane.x, holder.y - pane.y) if fills else None
 
 
 def to_window(box: Rect, corner: tuple[float, float], scale: float) -> Rect:

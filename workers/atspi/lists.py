@@ -96,6 +96,20 @@ async def _window(app: App, obj: Obj, count: int, width: int, most: int) -> list
     return [n for row in rows for n in range(row * width + left, row * width + left + across) if n < count]
 
 
+async def rows_from_middle(app: App, obj: Obj, cell: Obj) -> int:
+    """How far a cell lies below the row in the middle of its list's view. 0 if that is not known."""
+    box = await app.box(obj)
+    middle = box and await app.at_point(obj, box.x + min(20, box.width / 2), box.centre[1])
+    if not middle or middle == obj:
+        return 0
+    rows = [
+        app.call(obj, "Table", "GetRowAtIndex", "i", await app.ask(it, "GetIndexInParent") or 0)
+        for it in (cell, middle)
+    ]
+    own, other = await asyncio.gather(*rows)
+    return 0 if own is None or other is None else own - other
+
+
 async def option_list(app: App, obj: Obj) -> Obj | None:
     """What holds a combo box's options, open or not."""
     for child in await app.children(obj):

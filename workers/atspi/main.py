@@ -51,7 +51,9 @@ class Worker:
                 return p.Tree(version=read.version, cut=read.cut, unchanged=True)
             nodes = await self._detailed(frame, read) if request.details else read.nodes
         loading = bool(frame.app.quirks.event_lag) and read.lacks_page()
-        return p.Tree(nodes=nodes, cut=read.cut, version=read.version, loading=loading)
+        return p.Tree(
+            nodes=nodes, cut=read.cut, crowded=read.crowded(), version=read.version, loading=loading
+        )
 
     async def away(self, request: p.ScrolledAway) -> p.Names:
         async with self._at(request.place) as frame:
@@ -88,7 +90,7 @@ class Worker:
 
     async def reveal(self, request: p.Reveal) -> p.Box:
         async with self._at(request.place, 2) as frame:
-            return p.Box(box=await boxes.reveal(frame, object_at(request.address)))
+            return await boxes.reveal(frame, object_at(request.address))
 
     async def focused(self, request: p.GetFocused) -> p.Focused:
         async with self._at(request.place) as frame:

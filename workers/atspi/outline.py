@@ -61,9 +61,10 @@ def _name(item: Item) -> str:
     if item.role == "page_tab" and item.name:
         return _one_line(MEMORY_USE.sub("", item.name))
     if item.name or item.role in v.FIELDS:
-        parent = item.parent
-        inherits = parent is not None and parent.role == "combo_box" and not item.name
-        return _one_line(parent.name if parent and inherits else item.name)
+        # LibreOffice's toolbars wrap a combo box's field in a panel, which has the name.
+        above = [each.role for each in itertools.islice(item.above(), 2)]
+        inherits = not item.name and (above[:1] == ["combo_box"] or above == ["panel", "tool_bar"])
+        return _one_line(item.parent.name if item.parent and inherits else item.name)
     if _is_control(item) and not _is_field(item):
         inner = (each for each in item.below() if not each.popup or item.popup)
         return _one_line(" ".join(each.name or each.text or "" for each in inner if not each.children))
@@ -72,7 +73,7 @@ def _name(item: Item) -> str:
 
 def _states(item: Item, control: bool) -> tuple[str, ...]:
     states = [name for name, bit in _TOLD if item.states & bit]
-    if control and not item.states & v.SENSITIVE:
+    if control and not item.states & v.USABLE:
         states.append("disabled")
     if item.states & v.EDITABLE and _is_field(item):
         states.append("editable")
@@ -90,9 +91,7 @@ def describe(item: Item) -> Node:
     if (_is_field(item) or item.role in v.GAUGES) and item.role != "password_text":
         value = prose.content(item)[:PREVIEW]
         if item.role == "combo_box" and item.value is None and item.text is None:
-            # GTK 4 shows it in a label, after a hidden one that says "(None)".
-            labels = [each.name for each in item.below() if each.role == "label" and not each.popup]
-            value = labels[-1] if labels else None
+            value = value or None
     elif not control and item.role not in v.GROUPS:
         if (
             item.role in v.PROSE
@@ -139,8 +138,8 @@ class _Outline:
         elif node.kind == "text":
             listed = bool(node.name.strip(BULLETS)) and not spelled and not self._repeats_child(item, node)
         else:
-            listed = bool(node.name or item.unread or node.value) or item.role in v.GROUPS
-        listed &= self.offscreen or item.showing
+            listed = bool(node.name or node.value) or item.role in v.GROUPS
+        listed = (listed or bool(item.unread)) and (self.offscreen or item.showing)
         if listed:
             node.depth, node.record, node.unread = depth, record, item.unread
             self.nodes.append(node)
@@ -154,7 +153,7 @@ class _Outline:
             if child.role:
                 self.add(child, depth + listed, record, spelled)
         hollow = node.kind == "group" and len(self.nodes) == at + 1 and node.value is None
-        if listed and hollow and not (node.name and item.role in v.GROUPS):
+        if listed and hollow and not (item.unread or (node.name and item.role in v.GROUPS)):
             self.nodes.pop()
         elif listed and node.kind == "group" and item.role == "table_row" and not node.name:
             node.kind = "text" if all(each.kind == "text" for each in self.nodes[at + 1 :]) else "group"

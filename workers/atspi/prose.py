@@ -27,6 +27,10 @@ def content(item: Item) -> str:
         return ""
     if item.value is not None:
         return item.value
+    if item.role == "combo_box" and item.text is None:
+        # GTK 4 shows the option in a label, after a hidden one that says "(None)".
+        labels = [each.name for each in item.below() if each.role == "label" and not each.popup]
+        return labels[-1] if labels else ""
     lines: list[str] = []
     run: str | None = None  # the line being built
     row = None

@@ -41,6 +41,10 @@ class Quirks:
     lazy_pages: bool = False
     # GTK 4's hit test always finds the widget, so one that ends on a parent means that the box is wrong.
     exact_hits: bool = False
+    # GTK 3's hit test finds the first child at a point, which is the lowest: an overlay would go unnoticed.
+    hits_lowest: bool = False
+    # GTK 3 calls every cell of a list showing; only the lack of a position tells that it is out of view.
+    rows_always_show: bool = False
     # Chromium answers a hit test with a guess that ignores what lies on top, and only then asks the page.
     hit_lag: float = 0
     # Qt does not mark a dialog as modal, so an action could reach the window that it blocks.
@@ -51,6 +55,8 @@ class Quirks:
     pads_text: bool = False
     # Qt and Firefox count an emoji as two characters, which would put the caret too far on.
     utf16_offsets: bool = False
+    # LibreOffice draws its own widgets in a GTK 3 window, with their own origin and a second, unseen menu bar.
+    foreign_panes: bool = False
 
 
 def of(toolkit: str, version: str) -> Quirks:
@@ -98,4 +104,11 @@ def of(toolkit: str, version: str) -> Quirks:
             utf16_offsets=True,
             sets_text=False,
         )
-    return Quirks(unordered=frozenset({"panel"}), combo_named_by_value=True)
+    gtk = toolkit == "gtk"
+    return Quirks(
+        unordered=frozenset({"panel"}),
+        combo_named_by_value=True,
+        foreign_panes=gtk,
+        hits_lowest=gtk,
+        rows_always_show=gtk,
+    )

@@ -30,6 +30,11 @@ class Reading:
     size: tuple[float, float]
     away: set[Obj]
 
+    def crowded(self) -> bool:
+        """The last row read of a list is also in view when the list is scrolled to its end; the middle one is not."""
+        lists = (it.children for it in self.items.values() if it.unread and it.children)
+        return any(rows[-1].showing and rows[len(rows) // 2].showing for rows in lists)
+
     def lacks_page(self) -> bool:
         pages = [it for it in self.items.values() if it.role == "document_web" and not it.popup]
         loaded = any((page.children or page.name) and not page.states & v.BIT["busy"] for page in pages)

@@ -40,7 +40,9 @@ BIT = {name: 1 << number for number, name in enumerate(STATES)}
 ACTIVE, DEFUNCT, EDITABLE, EXPANDED = BIT["active"], BIT["defunct"], BIT["editable"], BIT["expanded"]
 FOCUSABLE, FOCUSED, HAS_POPUP, MODAL = BIT["focusable"], BIT["focused"], BIT["has_popup"], BIT["modal"]
 MANAGES, MULTI_LINE, SELECTED = BIT["manages_descendants"], BIT["multi_line"], BIT["selected"]
-SENSITIVE, SHOWING, VISIBLE = BIT["sensitive"], BIT["showing"], BIT["visible"]
+SHOWING, VISIBLE = BIT["showing"], BIT["visible"]
+# Either will do: Writer's document is not sensitive, and GTK 3's mixed check box not enabled.
+USABLE = BIT["sensitive"] | BIT["enabled"]
 # The states that an agent is told of as they are.
 TOLD = _words("focused checked pressed indeterminate selected expanded required invalid_entry busy")
 

@@ -46,7 +46,7 @@ class Item:
 
     def below(self) -> Iterator["Item"]:
         """Itself and all within, in reading order."""
-        stack = [self]
+        stack: list[Item] = [self]
         while stack:
             item = stack.pop()
             if item.role:
@@ -163,7 +163,11 @@ class Walk:
         asked = app.ask(obj, "GetRole")
         states = await app.states(obj)
         role = role_named(await asked)
+        if app.quirks.rows_always_show and role == "table_cell" and not await app.box(obj):
+            states &= ~v.SHOWING
         if not self._wanted(item, role, states):
+            return
+        if role == "menu_bar" and parent and parent.role == "root_pane" and not await app.box(obj):
             return
         if parent:
             app.parents[obj] = parent.obj
