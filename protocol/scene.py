@@ -17,7 +17,7 @@ class Scene(Message):
     placed: dict[int, Rect] = {}
     # Windows that may be drawn but could not be placed, each with an area that it surely does not leave.
     unsure: dict[int, Rect] = {}
-    # For a placed floating window, the windows that it surely lies above.
+    # For a placed window, the windows that surely cover no part of it.
     above: dict[int, list[int]] = {}
     # The scene if nothing is moving, where that says more.
     if_still: "Scene | None" = None

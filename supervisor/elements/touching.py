@@ -44,8 +44,17 @@ def require_own_actions(element: Element) -> None:
 async def reveal(call: Call, element: Element) -> Box:
     """Scroll it into view. Gives its visible box, in logical pixels from its window's corner."""
     require_unblocked(element)
-    request = Reveal(place=asking.place(call, element.window), address=element.node.address)
-    return await asking.answer(call.prepare(request))
+    while True:
+        request = Reveal(place=asking.place(call, element.window), address=element.node.address)
+        try:
+            return await asking.answer(call.prepare(request))
+        except CuctlError as error:
+            if error.code != "element_unmappable":
+                raise
+            # The app was held against a size that its window has since left.
+            window = (await call.refresh()).windows.get(element.window.id)
+            if window is None or window.size == request.place.window.size:
+                raise
 
 
 def can_activate(element: Element) -> bool:

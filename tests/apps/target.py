@@ -12,6 +12,7 @@ import gi
 
 gi.require_version("Gtk", "3.0")
 gi.require_version("Gdk", "3.0")
+gi.require_foreign("cairo")  # without it, the windows would silently stay blank
 from gi.repository import Gdk, GLib, Gtk  # noqa: E402
 
 PITCH, DOT, FIRST_RED = 48, 4, 232  # tests/support/stage.py reads the dots

@@ -48,7 +48,7 @@ def run(stage, agent, look, seed, count, keep=None):
         for index, slot in enumerate(stage.layouts(f"{seed} {look}", count)):
             outcome, reply = click(stage, agent, slot)
             tally[outcome] += 1
-            if outcome not in ("hit", "hidden"):
+            if outcome != "hit":
                 print(f"{look} {index}: {outcome}: {reply.get('why') or reply}")
                 if keep:
                     Image.fromarray(stage.still_frame()).save(keep / f"{seed} {look} {index}.png")

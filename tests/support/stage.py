@@ -45,7 +45,7 @@ def true_corners(frame, scale):
 
 
 def shows_button(frame, slot, scale):
-    return (frame == (1, 250, 8 * slot)).all(axis=-1).sum() >= 70 * scale**2
+    return (frame == (1, 250, 8 * slot)).all(axis=-1).sum() >= 50 * scale**2  # a dot may lie on it
 
 
 @contextlib.contextmanager

@@ -58,9 +58,11 @@ def locate(frame: np.ndarray, desktop: Desktop, output: Output) -> Scene:
             if strip.active not in verdict.placed:
                 centred = still.model_copy(deep=True)
                 _add_tiles(centred, strip, judge_centred(edges, strip, found))
+                _keep_apart(centred, unknown)
                 scene.if_centred = still.if_centred = centred if active in centred.placed else None
         _add_tiles(still, strip, verdict)
-    if (still.placed, still.unsure) != (scene.placed, scene.unsure):
+        _keep_apart(still, unknown)
+    if (still.placed, still.unsure, still.above) != (scene.placed, scene.unsure, scene.above):
         scene.if_still = still
     return scene
 
@@ -85,6 +87,14 @@ def _add_given(scene: Scene, window: Window, below: list[Window]) -> None:
     scene.placed[window.id] = _given(window)
     if window.floating:
         scene.above[window.id] = [it.id for it in below if it is not window]
+
+
+def _keep_apart(still: Scene, tiled: list[Window]) -> None:
+    """Tiles at rest do not overlap: wherever an unsure one is, it is not where a placed one is."""
+    unsure = {it.id: still.unsure[it.id] for it in tiled if it.id in still.unsure}
+    for id in still.placed.keys() & {it.id for it in tiled}:
+        if others := [other for other, area in unsure.items() if area.overlap(still.placed[id])]:
+            still.above[id] = others
 
 
 def _read(
