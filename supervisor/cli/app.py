@@ -12,7 +12,7 @@ from . import commands
 app = App(
     name="cuctl",
     help="Lets AI agents see and drive your niri desktop while you stay in control.",
-    default_parameter=Parameter(negative=()),
+    default_parameter=Parameter(negative=(), show_default=lambda value: value or None),
 )
 
 Desk = Annotated[str | None, Parameter(help="A desk's name, in place of your own niri session.")]

@@ -223,9 +223,8 @@ def _clients(desk: str | None) -> Iterator[Finding]:
         except (Unfit, OSError) as error:
             yield Finding("fail", client.title, "its config cannot be read", str(error))
             continue
-        if not entries:
-            fix = f"Run `cuctl setup{f' --desk {desk}' if desk else ''}`."
-            yield Finding("warn", client.title, "cuctl is not registered", fix)
+        if not (entries or desk):
+            yield Finding("warn", client.title, "cuctl is not registered", "Run `cuctl setup`.")
         for name, entry in entries.items():
             if not installation.runnable(program := clients.command_of(entry)[0]):
                 fix = f"Make it {installation.program()} in {short(client.path)}."

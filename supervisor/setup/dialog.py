@@ -33,10 +33,9 @@ def _differing(old: T, new: T) -> tuple[T, T]:
     def shared(ours: Iterable[str], theirs: Iterable[str]) -> int:
         return sum(1 for _ in itertools.takewhile(bool, map(operator.eq, ours, theirs)))
 
-    tail = shared(reversed(old), reversed(new))
-    old, new = old[: len(old) - tail], new[: len(new) - tail]
     head = shared(old, new)
-    return old[head:], new[head:]
+    tail = shared(reversed(old[head:]), reversed(new[head:]))
+    return old[head : len(old) - tail], new[head : len(new) - tail]
 
 
 def _differences(old: str, new: str) -> Iterator[str]:
@@ -45,7 +44,8 @@ def _differences(old: str, new: str) -> Iterator[str]:
     for kind, a, b, c, d in difflib.SequenceMatcher(None, before, after, False).get_opcodes():
         gone, come = "\n".join(before[a:b]), "\n".join(after[c:d])
         if kind == "replace" and 1 in (b - a, d - c):
-            gone, come = (part and f"…{part}…" for part in _differing(gone, come))
+            # From the end, or a new member's opening quote would count as its neighbour's.
+            gone, come = (part and f"…{part[::-1]}…" for part in _differing(gone[::-1], come[::-1]))
         for sign, part in (("-", gone), ("+", come)) if kind != "equal" else ():
             yield from (f"{sign} {line.rstrip()}" for line in part.strip("\r\n").split("\n") if part.strip())
 
@@ -166,7 +166,7 @@ class Dialog:
                 if not self._offer(path, old, new):
                     continue
                 texts.save(path, self._reverted(path, texts.read(path), remove))
-                self.done("Undone.")
+                self.done("Removed." if new is None else "Undone.")
             elif old is not None:
                 self.say(f"Kept {short(path)} as it is: what setup wrote has been edited since.")
             if not self.dry_run:

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 from . import text as texts
 
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
-_COMMENT = re.compile(rf"({_STRING})|//[^\r\n]*|/\*.*?\*/|\A\ufeff", re.DOTALL)
-_LAST_COMMA = re.compile(rf"({_STRING})|,(?=\s*[}}\]])")
+# The group takes all that stays, in long runs: Claude Code's file can be many megabytes.
+_COMMENT = re.compile(rf'\A\ufeff|((?:{_STRING}|[^"/]++)++)|//[^\r\n]*|/\*.*?\*/', re.DOTALL)
+_LAST_COMMA = re.compile(rf'((?:{_STRING}|[^",]++|,(?!\s*[}}\]]))++)|,')
 _GAP = re.compile(r"[\s,:]*")
 _DECODER = json.JSONDecoder()
 
