@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 
 from . import text as texts
 
-_STRING = r'"(?:[^"\\]++|\\.)*+"'
-# The group takes all that stays, in long runs: Claude Code's file can be many megabytes.
-_COMMENT = re.compile(rf'\A\ufeff|((?:{_STRING}|[^"/]++)++)|//[^\r\n]*|/\*.*?\*/', re.DOTALL)
-_LAST_COMMA = re.compile(rf'((?:{_STRING}|[^",]++|,(?!\s*[}}\]]))++)|,')
+_STRING = r'"[^"\\]*(?:\\.[^"\\]*)*"'
+# The group takes what stays, in long runs: Claude Code's file can be many megabytes.
+# No possessive quantifiers, which Debian 12's Python gets wrong.
+_COMMENT = re.compile(rf'\A\ufeff|((?:{_STRING}|[^"/]+){{1,999}})|//[^\r\n]*|/\*.*?\*/', re.DOTALL)
+_LAST_COMMA = re.compile(rf'((?:{_STRING}|[^",]+|,(?!\s*[}}\]])){{1,999}})|,')
 _GAP = re.compile(r"[\s,:]*")
 _DECODER = json.JSONDecoder()
 
