@@ -13,10 +13,14 @@ test: test-packages .venv/has-test
 	$(BIN)/ruff format --check .
 	$(BIN)/ruff check .
 	$(BIN)/basedpyright
+	$(BIN)/python -m compileall -q protocol supervisor workers
 	$(BIN)/pytest --numprocesses 2
 
-bench: test-packages .venv/has-test
-	$(BIN)/python -m tests.benchmarks
+# An editable install starts more slowly than the one that users have.
+bench: test-packages
+	$(PYTHON) -m venv .venv/bench
+	.venv/bench/bin/pip install --quiet . cua-driver==0.37.0
+	PATH="$(CURDIR)/.venv/bench/bin:$$PATH" python -m tests.benchmarks
 
 chaos: test-packages .venv/has-test
 	$(BIN)/python -m tests.chaos

@@ -137,5 +137,5 @@ async def act(call: Call, tool: Tool, args: Any) -> Result:
     if (window := call.desktop.focused_window) and (tool.name == "focus" or not call.hosts_agent(window)):
         call.session.left_in = window.id
     in_doubt = outcome.observed in IN_DOUBT and not call.in_batch
-    await observing.report(call, result, call.acted_on, args.screenshot or in_doubt)
+    await observing.report(call, result, call.acted_on, args.screenshot or in_doubt, fresh=True)
     return result

@@ -41,9 +41,9 @@ def _of_interest(before: Desktop, now: Desktop, acted_on: Window | None) -> Wind
     return front if front and (front.id not in before.windows or (acted_on and not window)) else window
 
 
-async def _changes(call: Call, acted_on: Window | None) -> Json:
+async def _changes(call: Call, acted_on: Window | None, fresh: bool) -> Json:
     """Since the session's last result. Under a lock this raises, and they are kept for a later one."""
-    desktop = await call.refresh()
+    desktop = call.desktop if fresh else await call.refresh()
     call.reading = await gate.unlocked(call.hub, desktop, call.reading)
     before = call.session.seen or desktop
     window, found = None, {}
@@ -59,12 +59,14 @@ async def _changes(call: Call, acted_on: Window | None) -> Json:
     return describe.changes(before, call.desktop, call.policy.denies) | listed
 
 
-async def report(call: Call, result: Result, acted_on: Window | None, screenshot: bool) -> None:
-    """Add `changes`, and a screenshot if one is wanted."""
+async def report(
+    call: Call, result: Result, acted_on: Window | None, screenshot: bool, fresh: bool = False
+) -> None:
+    """Add `changes`, and a screenshot if one is wanted. `fresh`: `call.desktop` was read just now."""
     assert isinstance(result.body, dict)
     async with _as_far_as_it_goes(call):
         if not call.in_batch:
-            result.body["changes"] = await _changes(call, acted_on)
+            result.body["changes"] = await _changes(call, acted_on, fresh)
         if screenshot:
             output = acted_on and call.desktop.output_showing(acted_on)
             await shots.attach(call, result.body, result.images, output)

@@ -5,6 +5,7 @@ import collections
 import itertools
 import random
 import shutil
+import signal
 import sys
 
 from tests.support.rig import COMPOSITORS
@@ -20,6 +21,7 @@ parser.add_argument("--seed", type=int, default=1, help="of the first round; eac
 parser.add_argument("--compositor", choices=COMPOSITORS, default=next(filter(shutil.which, COMPOSITORS)))
 options = parser.parse_args()
 
+signal.signal(signal.SIGTERM, signal.default_int_handler)  # the desk must not be left behind
 total = collections.Counter()
 for seed in itertools.count(options.seed):
     faults = [*FAULTS, *["together"] * 6, *["press stop", "cancel calls", "kill input", "freeze input"] * 2]

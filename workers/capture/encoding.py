@@ -2,9 +2,18 @@
 
 import io
 import math
+import os
 
 import numpy as np
-from cykooz_resizer import FilterType, ImageData, PixelType, ResizeAlg, ResizeOptions, Resizer
+from cykooz_resizer import (
+    FilterType,
+    ImageData,
+    PixelType,
+    ResizeAlg,
+    ResizeOptions,
+    Resizer,
+    ResizerThreadPool,
+)
 from PIL import Image, ImageDraw, ImageFont
 
 from ...protocol.geometry import Rect
@@ -13,6 +22,7 @@ PATCH, PATCHES, DEFAULT_EDGE = 28, 1568, 1568  # what models take without scalin
 MAX_EDGE = 2000
 MAX_BYTES = 750_000  # 1 MB in base64
 LANCZOS = ResizeOptions(ResizeAlg.convolution(FilterType.lanczos3))
+LANCZOS.thread_pool = ResizerThreadPool(min(4, os.cpu_count() or 1))
 MARK = "#e0005a"
 
 

@@ -1,5 +1,6 @@
 """niri's IPC: one line of JSON each way."""
 
+import asyncio
 import json
 import time
 from typing import Any
@@ -11,13 +12,14 @@ from .niri_state import NiriState
 from .provider import Provider, Streams
 
 
-async def _exchange(streams: Streams, request: Any) -> Any:
+async def _exchange(streams: Streams, *requests: Any) -> list[Any]:
+    """All in one write: a niri that is busy drawing would make each wait for a frame."""
     reader, writer = streams
-    writer.write(json.dumps(request).encode() + b"\n")
-    reply = json.loads(await reader.readuntil())
-    if "Err" in reply:
-        raise CuctlError("upstream_error", f"niri refused the request: {reply['Err']}")
-    return reply["Ok"]
+    writer.write(b"".join(json.dumps(request).encode() + b"\n" for request in requests))
+    replies = [json.loads(await reader.readuntil()) for _ in requests]
+    if refusal := next((reply["Err"] for reply in replies if "Err" in reply), None):
+        raise CuctlError("upstream_error", f"niri refused the request: {refusal}")
+    return [reply["Ok"] for reply in replies]
 
 
 class Niri(Provider):
@@ -25,9 +27,9 @@ class Niri(Provider):
     _state = NiriState()
     _version = ""
 
-    async def _ask(self, name: str) -> Any:
+    async def _ask(self, *names: str) -> list[Any]:
         async with self._exchange() as streams:
-            return (await _exchange(streams, name))[name]
+            return [reply[name] for name, reply in zip(names, await _exchange(streams, *names), strict=True)]
 
     async def act(self, action: dict[str, Any]) -> None:
         """niri says `Handled` to an unknown id too, so only the desktop can tell what happened."""
@@ -48,18 +50,18 @@ class Niri(Provider):
                 self._changed()
 
     async def _polled(self) -> NiriState:
-        state = NiriState()
-        state.apply({"WorkspacesChanged": {"workspaces": await self._ask("Workspaces")}})
-        state.apply({"WindowsChanged": {"windows": await self._ask("Windows")}})
+        state, (workspaces, windows) = NiriState(), await self._ask("Workspaces", "Windows")
+        state.apply({"WorkspacesChanged": {"workspaces": workspaces}})
+        state.apply({"WindowsChanged": {"windows": windows}})
         return state
 
     async def desktop(self) -> Desktop:
         await self.tried.wait()
-        self._version = self._version or await self._ask("Version")
-        # No event tells of outputs or layers. These round trips also let pending events arrive.
-        layers = niri_state.layers(await self._ask("Layers"))
-        outputs = niri_state.outputs(await self._ask("Outputs"))
-        focused = await self._ask("FocusedWindow")
+        self._version = self._version or (await self._ask("Version"))[0]
+        # No event tells of outputs or layers. Layers takes niri a turn of its loop, which sends pending events.
+        layers, outputs, focused = await self._ask("Layers", "Outputs", "FocusedWindow")
+        for _ in range(2):  # one turn of ours to receive them, and one to apply them
+            await asyncio.sleep(0)
         stream = self.stream
         state = self._state if stream else await self._polled()
         return Desktop(
@@ -69,8 +71,8 @@ class Niri(Provider):
             stream=stream,
             windows=state.windows | ({focused["id"]: niri_state.window(focused)} if focused else {}),
             workspaces=state.workspaces,
-            outputs=outputs,
-            layers=layers,
+            outputs=niri_state.outputs(outputs),
+            layers=niri_state.layers(layers),
             focused=focused and focused["id"],
             overview=state.overview,
             keyboard_layouts=state.keyboard_layouts,
@@ -80,7 +82,7 @@ class Niri(Provider):
         )
 
     async def focused(self) -> int | None:
-        window = await self._ask("FocusedWindow")
+        [window] = await self._ask("FocusedWindow")
         return window and window["id"]
 
     async def focus_window(self, window: int) -> None:

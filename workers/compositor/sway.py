@@ -3,6 +3,7 @@
 import json
 import struct
 import subprocess
+import time
 from collections.abc import Iterator
 from typing import Any
 
@@ -64,6 +65,8 @@ def _window(node: Json, workspace: int, output: Output) -> Window:
 
 class Sway(Provider):
     _version = ""
+    _arrangement: object = None
+    _moved_at = 0.0
 
     async def _ask(self, kind: int, payload: str = "") -> Any:
         async with self._exchange() as streams:
@@ -118,6 +121,13 @@ class Sway(Provider):
                     desktop.windows[view["id"]] = _window(view, space["id"], output)
                     if view["focused"]:
                         desktop.focused = view["id"]
+        # Resizing has no event, so a move counts from when we first see it.
+        places = {
+            id: (it.workspace, it.tile_position, it.size, it.hidden) for id, it in desktop.windows.items()
+        }
+        if (arrangement := (places, desktop.outputs, desktop.workspaces)) != self._arrangement:
+            self._arrangement, self._moved_at = arrangement, time.monotonic()
+        desktop.moved_at = self._moved_at
         return desktop
 
     async def focused(self) -> int | None:
