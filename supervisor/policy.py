@@ -12,6 +12,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 from .sensitive import DENIED_APP_IDS
 
 MAX_BYTES = 1 << 20
+# Text copied from a web page has no-break spaces. Those in strings and comments are kept.
+PASTED_SPACE = re.compile(r"""("(?:\\.|[^"\\\n])*"|'[^'\n]*'|#.*)|\xa0""")
 Name = Annotated[str, Field(min_length=1)]
 
 
@@ -116,6 +118,8 @@ def _fix(problem: Any) -> str:
             return f'{key} must be a list, such as {key} = ["…"]'
         case "bool_type":
             return f"{key} must be true or false, without quotes"
+        case "float_type":
+            return f"{key} must be a number, without quotes or a unit"
         case _:
             return f"{key}: {problem['msg'].removeprefix('Value error, ')}"
 
@@ -128,6 +132,7 @@ def parse(data: bytes) -> Policy:
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise PolicyError(f"line {line}: this is not UTF-8; save the file as UTF-8") from None
+    text = PASTED_SPACE.sub(lambda found: found[1] or " ", re.sub(r"\r\n?", "\n", text))
     try:
         return Policy.model_validate(tomllib.loads(text))
     except tomllib.TOMLDecodeError as error:

@@ -106,6 +106,8 @@ class Reader:
             after = await self._read(0)
         if after is None or after.password or (after.partial and not self._insertion.holds(after.text)):
             return None
+        if after.web and self._insertion.holds_but_for_bidi_marks(after.text):
+            return None
         return self._insertion.verification(after.text)
 
     async def _settled(self) -> Field | None:

@@ -1,11 +1,13 @@
 """Comparing what a field holds with what was typed into it."""
 
+import re
 from dataclasses import dataclass
 
 from ..results import Json, read_back
 
 SHOWN = 400  # characters of a field that a mismatch quotes
 SHOWN_IF_RIGHT = 120
+BIDI_MARKS = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 
 
 def _common(one: str, other: str) -> int:
@@ -43,6 +45,10 @@ class Insertion:
 
     def holds(self, after: str) -> bool:
         return self.place_in(after) is not None
+
+    def holds_but_for_bidi_marks(self, after: str) -> bool:
+        """Firefox takes them, and leaves them out of what it tells accessibility."""
+        return not self.holds(after) and Insertion(self.kept, BIDI_MARKS.sub("", self.text)).holds(after)
 
     def verification(self, after: str) -> Json:
         """A long field is quoted around the end of our text, or around the first difference."""

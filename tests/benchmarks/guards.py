@@ -28,9 +28,10 @@ def failure_without(guard):
         for source, text, instead in guard.cuts:
             path = Path(copy, "cuctl", source)
             path.write_text(path.read_text().replace(text, instead))
-            compile(path.read_text(), source, "exec")
-        test = f"tests/{guard.test.replace('::', '.py::')}"
-        command = [sys.executable, "-m", "pytest", "-xq", "--tb=short", test]
+            if path.suffix == ".py":
+                compile(path.read_text(), source, "exec")
+        file, name = guard.test.split("::")
+        command = [sys.executable, "-m", "pytest", "-xq", "--tb=short", f"tests/{file}.py", "-k", name]
         done = subprocess.run(
             command, cwd=ROOT, env=os.environ | {"PYTHONPATH": copy}, capture_output=True, text=True
         )

@@ -25,8 +25,9 @@ opens = ["file"]
         CLEAN.replace("\n", "\r\n").encode(),
         CLEAN.rstrip().encode(),
         CLEAN.replace("\n", "  \n\t").replace(" = ", "=").replace('"', "'").encode(),
+        CLEAN.replace(" = ", "\xa0=\xa0").encode(),
     ],
-    ids=["bom", "crlf", "no final newline", "loose spacing"],
+    ids=["bom", "crlf", "no final newline", "loose spacing", "no-break spaces"],
 )
 def test_a_file_reads_the_same_however_it_was_saved(saved):
     policy = parse(saved)
