@@ -73,18 +73,21 @@ class Demo:
     async def errand(self, picture: Path) -> None:
         await self.call("acquire_desktop")
         self.editor = (await self.call("launch", preset="editor", open=str(self.note)))["window"]["id"]
+        if self.instance.compositor == "niri":
+            await self.call("niri_action", action={"MaximizeColumn": {}})
         typed = await self.call("type_text", text=NOTE, expect=self.editor)
         _check(typed["verification"]["state"] == "verified", "the text was read back from the editor")
         await self.call("click", name="File", role="menu")
-        await self.call("screenshot", format="png", marks=True)
-        picture.write_bytes(self.image)
-        print(f"  saved {picture}")
         await self.call("click", name="Save", role="menu_item")
 
         async def saved() -> bool:
             return self.note.read_text(encoding="utf-8") == NOTE
 
         _check(await _soon(saved), "the file on disk holds exactly that text")
+        await self.call("wait_for", until="screen_stable")
+        await self.call("screenshot", format="png", marks=True)
+        picture.write_bytes(self.image)
+        print(f"  saved {picture}")
 
     async def crash(self) -> None:
         print("\nNow the input worker is killed while it holds the x key down.", flush=True)
@@ -144,7 +147,7 @@ def run(compositor: str | None, picture: Path, name: str | None) -> None:
         Path(home, "cuctl").mkdir()
         Path(home, "cuctl", "policy.toml").write_text(POLICY)
         (note := Path(home, "note.txt")).touch()
-        instance = control.start(name, compositor, "1280x600", ends_with=os.getpid())
+        instance = control.start(name, compositor, "900x300", ends_with=os.getpid())
         try:
             print(
                 f"A throwaway desk runs {instance.compositor}. An MCP client connects to `cuctl serve`.\n",

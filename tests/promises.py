@@ -68,7 +68,7 @@ GUARDS = [
           *never(GATE, 'last.state == "unknown"')),
     guard(8, "a slow reading is stale", "desktop/test_lock::test_logind_locks_it",
           GATE, "        if last.fresh:", "        if True:"),
-    guard(8, "keys stop when focus goes", "desktop/test_lock::test_a_real_lock_screen_stops_the_keys",
+    guard(8, "keys stop when focus goes", "desktop/test_keys::test_keys_stop_when_a_lock_takes_the_focus",
           FOCUS, "return (await call.ask(GetFocus())).window == (window and window.id)", "return True"),
     guard(9, "looking is refused", "desktop/test_lock::test_logind_locks_it",
           "supervisor/dispatch.py", "await gate.unlocked(call.hub, await call.refresh())", "await call.refresh()",

@@ -37,7 +37,7 @@ def failure_without(guard):
         )
     # A fixture that broke is an ERROR, and says nothing of the guard.
     if done.returncode == pytest.ExitCode.TESTS_FAILED and "\nFAILED " in done.stdout:
-        return re.search(r"^E +(.*)", done.stdout, re.MULTILINE)[1][:110]
+        return re.search(r"^E +(.*)", done.stdout.partition("= FAILURES =")[2], re.MULTILINE)[1][:110]
     return None
 
 

@@ -108,7 +108,7 @@ def test_a_lock_that_comes_while_a_target_is_awaited_is_seen(rig, probe):
 
 
 def test_a_lock_keeps_back_what_an_action_saw(rig):
-    shell, agent = Shell(rig), rig.host_agent()
+    shell, agent = Noctalia(rig), rig.host_agent()
     rig.form("gtk3")
     agent.call("acquire_desktop")
     assert "Submit" in agent.refused("element_not_found", "click", name="Sumbit", timeout_ms=0).text
