@@ -16,9 +16,8 @@ RUNS = 9
 ARTICLES = 135
 ARTICLE = """<section><h2>Topic {0}</h2><p>Some words on topic {0}, and <a href="#{0}">link {0}</a>.</p>
 <label>Field {0} <input value="text {0}"></label><button>Button {0}</button></section>"""
-LOG_READY = (
-    """<script>fetch("/log", {method: "POST", body: '{"event": "ready", "name": "page"}\\n'})</script>"""
-)
+LOG_READY = """<script>
+fetch("/log", {method: "POST", body: '{"event": "ready", "name": "page", "value": null}\\n'})</script>"""
 
 
 def timed(work):

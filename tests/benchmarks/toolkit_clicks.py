@@ -58,11 +58,17 @@ def outcomes(rig, toolkit, decorations):
         opener = _open_writer if toolkit == "libreoffice" else _open_form
         window, target, reset, received = opener(rig, toolkit, decorations)
         for move in ("MoveWindowToTiling", "MoveWindowToFloating"):
-            agent.call("niri_action", action={move: {"id": window.id}})
+            rig.niri({"Action": {move: {"id": window.id}}})
+            floating = move == "MoveWindowToFloating"
+            wait_until(
+                lambda floating=floating: any(
+                    it["id"] == window.id and it["floating"] == floating for it in rig.windows()
+                )
+            )
             reset()
             reply = agent.attempt("click", window=str(window.id), timeout_ms=20000, **target)
             if reply.is_error or "via" in reply:
-                found.append(reply.get("error", "action"))
+                found.append(reply.get("error") or f"action ({reply['why']})")
                 continue
             try:
                 wait_until(received, 10)

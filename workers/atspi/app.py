@@ -54,6 +54,7 @@ class App:
         self.trees: dict[tuple[int, str], Any] = {}  # the last reading of each window, by scope
         self.read_at: dict[int, int] = {}  # `events` when each window was last read
         self.probed: tuple[int, int, int] | None = None  # `events` at the last hit test, and its point
+        self.bulk_size = self.walk_size = 0  # objects in its last bulk reply, and in its last whole window
         self._bus = bus
         self._direct = bus
         self._greeting: asyncio.Task[None] | None = None

@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import math
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -175,10 +176,22 @@ async def _reaches(app: App, line: list[Item], x: float, y: float) -> bool:
     return not (item.web or app.quirks.exact_hits) and at in {each.obj for each in line}
 
 
-async def _aim(app: App, item: Item, spot: Spot) -> Rect | None:
+async def _hit_scale(frame: Frame) -> float:
+    """The largest likely factor by which the window's far side is still found within it."""
+    app, scale = frame.app, frame.place.scale
+    if app.quirks.physical_hits and scale != 1 and (box := frame.top.box):
+        x, y = box.x + box.width * 0.93, box.centre[1]
+        for factor in (math.ceil(scale), scale):
+            if await app.at_point(frame.top.obj, x * factor, y * factor):
+                return factor
+    return 1
+
+
+async def _aim(frame: Frame, item: Item, spot: Spot) -> Rect | None:
     """The box, or where its middle misses (a link that wraps, a badge on top) a piece of it."""
+    app, factor = frame.app, await _hit_scale(frame)
     for across, down in ((0.5, 0.5), (0.15, 0.75), (0.85, 0.25)) if item.web else ((0.5, 0.5),):
-        own, box = spot.own, spot.box
+        own, box = Rect(*(edge * factor for edge in spot.own)), spot.box
         if await _reaches(app, spot.line, own.x + own.width * across, own.y + own.height * down):
             piece = Rect(box.x + box.width * across - 1, box.y + box.height * down - 1, 2, 2)
             return box if across == 0.5 else piece
@@ -264,7 +277,7 @@ async def reveal(frame: Frame, obj: Obj) -> Box:
     while True:
         events, corner = app.events, await _corner(frame)
         spot = await Survey(frame, corner).spot(item) if corner else None
-        aim = await _aim(app, item, spot) if spot and (spot.whole or scrolled) else None
+        aim = await _aim(frame, item, spot) if spot and (spot.whole or scrolled) else None
         # After a scroll it must be seen twice in one place: toolkits animate them.
         if aim and (not scrolled or aim == last):
             return Box(box=aim)

@@ -5,6 +5,7 @@ import asyncio
 from ...protocol.atspi import Scope
 from . import vocabulary as v
 from .app import App, Obj, real
+from .facts import Facts
 
 # Children read of one object. A table's are cells, so it gets more.
 MOST: dict[Scope, int] = {"showing": 300, "all": 1200, "every_row": 60_000}
@@ -16,12 +17,12 @@ Child = tuple[Obj, int | None]  # with its row, in a table of bare cells
 
 
 async def children(
-    app: App, obj: Obj, role: str, states: int, scope: Scope, toward: Obj | None
+    app: App, facts: Facts, obj: Obj, role: str, states: int, scope: Scope, toward: Obj | None
 ) -> tuple[list[Child], int]:
     """Those to read, from the first in view, and how many are left out. `toward` asks for that one alone."""
     if states & v.MANAGES and role not in v.DOCUMENTS:
         return await _managed(app, obj, role, scope, toward)
-    found = await app.children(obj)
+    found = await facts.children(obj)
     if toward:
         return [(toward, None)] * (toward in found), 0
     most = MOST[scope]

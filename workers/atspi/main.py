@@ -81,7 +81,7 @@ class Worker:
                 roots = [item]
             else:
                 walk = Walk(frame.app, "every_row", request.budget, MAX_TEXT)
-                roots, cut = await walk.run([frame.top.obj], frame.popups), walk.cut
+                roots, cut = await walk.run_window(frame.top.obj, frame.popups), walk.cut
         return p.Text(text="\n".join(filter(None, map(prose.text_of, roots))), cut=cut)
 
     async def inspect(self, request: p.Inspect) -> p.Detail:

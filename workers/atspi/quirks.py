@@ -45,6 +45,10 @@ class Quirks:
     hits_lowest: bool = False
     # GTK 3 calls every cell of a list showing; only the lack of a position tells that it is out of view.
     rows_always_show: bool = False
+    # Only GTK 3's GetItems covers its tree: Qt's is empty, and the others' hold what was walked before, if that.
+    tells_in_bulk: bool = False
+    # Firefox gives boxes in logical pixels but takes a hit test's point in physical ones.
+    physical_hits: bool = False
     # Chromium answers a hit test with a guess that ignores what lies on top, and only then asks the page.
     hit_lag: float = 0
     # Qt does not mark a dialog as modal, so an action could reach the window that it blocks.
@@ -99,6 +103,7 @@ def of(toolkit: str, version: str) -> Quirks:
         return Quirks(
             event_lag=0.1,
             lazy_pages=True,
+            physical_hits=True,
             chooses_options=False,
             pads_text=True,
             utf16_offsets=True,
@@ -111,4 +116,5 @@ def of(toolkit: str, version: str) -> Quirks:
         foreign_panes=gtk,
         hits_lowest=gtk,
         rows_always_show=gtk,
+        tells_in_bulk=gtk,
     )

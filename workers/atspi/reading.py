@@ -49,7 +49,7 @@ async def window(frame: Frame, scope: Scope, budget: float, fresh: bool = False)
     if kept and not fresh and (kept.events, kept.tops, kept.size) == (events, frame.roots, shown.size):
         return kept
     walk = Walk(app, scope, budget)
-    roots = await walk.run([frame.top.obj], frame.popups)
+    roots = await walk.run_window(frame.top.obj, frame.popups)
     nodes = outline.outline(roots, offscreen=scope != "showing")
     # An embedded process (WebKitGTK's page) sends events under a name of its own.
     told = app.quirks.announces_changes and all(obj[0] == app.name for obj in walk.items)

@@ -10,7 +10,8 @@ from ...protocol.atspi import ENTRIES, Scope
 from ...protocol.geometry import Rect
 from . import lists
 from . import vocabulary as v
-from .app import MAX_DEPTH, App, Obj, real, role_named
+from .app import MAX_DEPTH, App, Obj, real
+from .facts import Facts
 
 READERS = 48  # nodes being read at once, each with a call or two in flight
 MAX_NODES = 100_000
@@ -92,6 +93,7 @@ class Walk:
         self, app: App, scope: Scope, budget: float, text_limit: int = PREVIEW, path: Sequence[Obj] = ()
     ) -> None:
         self.app = app
+        self.facts = Facts(app)
         self.scope: Scope = scope
         self.cut = False
         self.items: dict[Obj, Item] = {}
@@ -100,6 +102,12 @@ class Walk:
         self._text_limit = text_limit
         self._next = dict(zip(path[1:], path, strict=False))
         self._queue: asyncio.PriorityQueue[tuple[bool, tuple[int, ...], Item]] = asyncio.PriorityQueue()
+
+    async def run_window(self, top: Obj, popups: Sequence[Obj]) -> list[Item]:
+        self.facts = await Facts.in_bulk(self.app)
+        roots = await self.run([top], popups)
+        self.app.walk_size = len(self.items)
+        return roots
 
     async def run(self, roots: Sequence[Obj], popups: Sequence[Obj] = (), web: bool = False) -> list[Item]:
         """Popups come second, because GTK 3 gives a menu both under its opener and at the top."""
@@ -160,9 +168,7 @@ class Walk:
 
     async def _read(self, item: Item) -> None:
         app, obj, parent = self.app, item.obj, item.parent
-        asked = app.ask(obj, "GetRole")
-        states = await app.states(obj)
-        role = role_named(await asked)
+        role, states = await self.facts.role_and_states(obj)
         if app.quirks.rows_always_show and role == "table_cell" and not await app.box(obj):
             states &= ~v.SHOWING
         if not self._wanted(item, role, states):
@@ -186,7 +192,7 @@ class Walk:
         app, obj, role = self.app, item.obj, item.role
         prose = role in v.PROSE or (item.web and role in v.CELLS and not item.states & v.FOCUSABLE)
         if not (role in v.NAMELESS or (prose and item.web and not item.states & v.FOCUSABLE)):
-            item.name = await app.name_of(obj)
+            item.name = await self.facts.name(obj)
         if app.quirks.class_names and not await self._by_class(item):
             return False
         if role == "combo_box" and app.quirks.combo_named_by_value:
@@ -196,7 +202,7 @@ class Walk:
         if role == "password_text":
             return False
         if role in v.NAMED_BY_CONTENT:
-            item.name = item.name or await app.get(obj, "Accessible", "Description") or ""
+            item.name = item.name or await self.facts.description(obj)
             opens = item.states & (v.HAS_POPUP | v.EXPANDED) and not item.web
             return bool(not item.name or opens or app.quirks.class_names or not app.quirks.opens_popups)
         if role == "label" and not item.web and item.name:
@@ -248,18 +254,17 @@ class Walk:
         app = self.app
         for kind, targets in await app.ask(item.obj, "GetRelationSet") or ():
             if kind == LABELLED_BY and targets and (label := real(targets[0])):
-                item.label, item.name = label, await app.name_of(label)
+                item.label, item.name = label, await self.facts.name(label)
         if not item.name and item.role in v.FIELDS:
-            described = app.get(item.obj, "Accessible", "Description")
             attributes = await app.ask(item.obj, "GetAttributes") or {}
             item.name = attributes.get("placeholder-text") or attributes.get("placeholder") or ""
             # GTK 3 describes a slider by its value.
-            item.name = item.name or (item.role != "slider" and await described) or ""
+            item.name = item.name or (item.role != "slider" and await self.facts.description(item.obj)) or ""
 
     async def _branch(self, item: Item) -> None:
         toward = self._next.get(item.obj)
         found, item.unread = await lists.children(
-            self.app, item.obj, item.role, item.states, self.scope, toward
+            self.app, self.facts, item.obj, item.role, item.states, self.scope, toward
         )
         popup = item.popup or (not item.web and item.role in v.MENUS)
         scrolls = item.scrolls or item.role in v.SCROLLERS

@@ -1,0 +1,66 @@
+"""What a walk asks of nearly every object. GTK 3 can tell it of all its objects in one reply."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from .app import App, Obj, role_named
+
+CACHE = "/org/a11y/atspi/cache"
+# That reply covers every window and closed menu. Asking singly costs about this many times more an object.
+SINGLY = 6
+
+
+class Entry(NamedTuple):
+    obj: Obj
+    application: Obj
+    parent: Obj
+    place: int
+    child_count: int
+    interfaces: list[str]
+    name: str
+    role: int
+    description: str
+    states: list[int]
+
+
+class Facts:
+    """Good for one walk. The app is asked for whatever its reply left out."""
+
+    def __init__(self, app: App, reply: Sequence[Sequence[Any]] = ()) -> None:
+        self._app = app
+        self._entries = {entry.obj: entry for entry in map(Entry._make, reply)}
+        self._children: dict[Obj, list[Entry]] = defaultdict(list)
+        for entry in sorted(self._entries.values(), key=lambda it: it.place):
+            self._children[entry.parent].append(entry)
+
+    @classmethod
+    async def in_bulk(cls, app: App) -> "Facts":
+        """Where that is likely to be quicker. Despite the interface's name, the reply is made afresh."""
+        if not app.quirks.tells_in_bulk or app.bulk_size > SINGLY * app.walk_size:
+            return cls(app)
+        reply = await app.call((app.name, CACHE), "Cache", "GetItems") or ()
+        app.bulk_size = len(reply)
+        return cls(app, reply)
+
+    async def role_and_states(self, obj: Obj) -> tuple[str, int]:
+        if entry := self._entries.get(obj):
+            return role_named(entry.role), entry.states[0] | entry.states[1] << 32
+        role = self._app.ask(obj, "GetRole")
+        states = await self._app.states(obj)
+        return role_named(await role), states
+
+    async def name(self, obj: Obj) -> str:
+        entry = self._entries.get(obj)
+        return entry.name if entry else await self._app.name_of(obj)
+
+    async def description(self, obj: Obj) -> str:
+        entry = self._entries.get(obj)
+        return entry.description if entry else await self._app.get(obj, "Accessible", "Description") or ""
+
+    async def children(self, obj: Obj) -> list[Obj]:
+        entry, found = self._entries.get(obj), self._children.get(obj, [])
+        # The reply misses objects that came without an event, and some objects name the wrong parent.
+        if entry and entry.child_count >= 0 and [it.place for it in found] == list(range(entry.child_count)):
+            return [it.obj for it in found]
+        return await self._app.children(obj)
