@@ -56,6 +56,8 @@ async def elements(call: Call, args: ElementsArguments) -> Json | str:
         more = f"{len(nodes) - len(shown)} more: narrow with role or name, or raise limit"
     elif not matching.is_whole(tree, args.name):
         more = "only part of this large window was read: narrow with name, or scroll"
+    if tree.loading:
+        more = "; ".join(filter(None, ["the page has not loaded yet", more]))
 
     def ref(node: Node) -> str:
         return ref_for(call, window.id, node)

@@ -13,7 +13,7 @@ from tests.support.forms import listed, one, open_form, pyatspi_walk
 from tests.support.rig import Rig, wait_until
 
 RUNS = 9
-ARTICLES = 135
+ARTICLES = 150
 ARTICLE = """<section><h2>Topic {0}</h2><p>Some words on topic {0}, and <a href="#{0}">link {0}</a>.</p>
 <label>Field {0} <input value="text {0}"></label><button>Button {0}</button></section>"""
 LOG_READY = """<script>

@@ -2,11 +2,11 @@
 
 import pytest
 
-from tests.support.forms import one, open_form
+from tests.support.forms import EACH_TOOLKIT, one, open_form
 from tests.support.toolkits import BROWSERS
 
 
-@pytest.fixture(scope="module", params=["gtk3", "gtk4", "qt6", "chromium", "firefox"])
+@pytest.fixture(scope="module", params=EACH_TOOLKIT)
 def session(shared_rig, request):
     with shared_rig.scope():
         window = open_form(shared_rig, request.param)

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.support.forms import listed, one, open_form, open_writer, pyatspi_walk
+from tests.support.forms import EACH_TOOLKIT, ON_SWAY, listed, one, open_form, open_writer, pyatspi_walk
 from tests.support.rig import wait_until
 from tests.support.toolkits import BROWSERS
 from tests.support.typists import suspended
@@ -45,7 +45,7 @@ def pyatspis(nodes):
 
 
 class TestEachToolkit:
-    @pytest.fixture(scope="class", params=["gtk3", "gtk4", "qt6", "chromium", "firefox"])
+    @pytest.fixture(scope="class", params=EACH_TOOLKIT)
     @classmethod
     def session(cls, shared_rig, request):
         with shared_rig.scope():
@@ -187,7 +187,7 @@ def test_libreoffice_is_read_as_pyatspi_reads_it_and_clicked_where_it_is_drawn(r
     wait_until(lambda: window.document.read_text("utf-8-sig").strip() == "New words")
 
 
-@pytest.mark.parametrize("toolkit", ["gtk3", "gtk4", "qt6"])
+@pytest.mark.parametrize("toolkit", ["gtk3", ON_SWAY["gtk4"], ON_SWAY["qt6"]])
 def test_each_window_of_a_process_has_its_own_elements(rig, agent, toolkit):
     log = open_form(rig, toolkit, windows=2).log
     windows = wait_until(
@@ -210,6 +210,7 @@ def test_an_app_off_the_bus_is_refused_with_the_remedy(rig, agent):
         assert "screenshot" in detail and "--force-renderer-accessibility" in detail
 
 
+@pytest.mark.only("sway")
 def test_a_hung_app_costs_only_its_own_calls(rig, agent):
     hung, well = (open_form(rig, "gtk3", app_id=name) for name in ("hung", "well"))
     ref = one(agent, "Submit", window="hung")["ref"]
@@ -234,7 +235,7 @@ def test_rows_that_were_not_read_are_not_taken_to_be_absent(rig, agent):
     assert not window.log.events("press")
 
 
-@pytest.mark.parametrize("toolkit", ["gtk3", "qt6"])
+@pytest.mark.parametrize("toolkit", [ON_SWAY["gtk3"], "qt6"])
 def test_a_distant_row_is_reached_without_selecting_another(rig, agent, toolkit):
     log = open_form(rig, toolkit, rows=700).log
     agent.call("pointer_move", name="Row 30")

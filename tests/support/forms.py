@@ -10,6 +10,10 @@ import pytest
 from . import toolkits
 from .rig import wait_until
 
+# What a toolkit says does not depend on the compositor, so most run only on the quicker one.
+ON_SWAY = {name: pytest.param(name, marks=pytest.mark.only("sway")) for name in toolkits.FORMS}
+EACH_TOOLKIT = ["gtk3", ON_SWAY["gtk4"], ON_SWAY["qt6"], "chromium", ON_SWAY["firefox"]]
+
 
 def open_form(rig, toolkit, **options):
     """The result has `log`, `toolkit`, `process`, and `id` as a `window` argument."""

@@ -36,6 +36,10 @@ def real(reference: Any) -> Obj | None:
     return (reference[0], reference[1]) if reference and reference[0] and reference[1] != NULL else None
 
 
+def box_from(extents: Any) -> Rect | None:
+    return Rect(*extents) if extents and min(extents[2:]) > 0 and min(extents[:2]) > -(2**30) else None
+
+
 def role_named(number: int | None) -> str:
     return "invalid" if number is None else ROLES[number] if number < len(ROLES) else "unknown"
 
@@ -163,8 +167,10 @@ class App:
 
     async def box(self, obj: Obj) -> Rect | None:
         """In the toolkit's own coordinates. None where it has no area or no position."""
-        found = await self.call(obj, "Component", "GetExtents", "u", self.quirks.coordinates)
-        return Rect(*found) if found and min(found[2:]) > 0 and min(found[:2]) > -(2**30) else None
+        return box_from(await self.extents(obj))
+
+    def extents(self, obj: Obj) -> Reply:
+        return self.call(obj, "Component", "GetExtents", "u", self.quirks.coordinates)
 
     async def at_point(self, obj: Obj, x: float, y: float) -> Obj | None:
         kind = self.quirks.coordinates

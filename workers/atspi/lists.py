@@ -58,11 +58,12 @@ async def _managed(
     app: App, obj: Obj, role: str, scope: Scope, toward: Obj | None
 ) -> tuple[list[Child], int]:
     """Such an object makes each child when asked for it; a spreadsheet would make a billion."""
+    shape = [app.get(obj, "Table", it) for it in ("NColumns", "NRows") if role in v.LISTS]
     count = await app.get(obj, "Accessible", "ChildCount") or 0
-    columns = await app.get(obj, "Table", "NColumns") if role in v.LISTS else None
+    columns, rows = [await it for it in shape] or (None, None)
     width = columns or 1
     # Qt puts a header cell before each row.
-    if columns and (rows := await app.get(obj, "Table", "NRows")) and count == (rows + 1) * (columns + 1):
+    if columns and rows and count == (rows + 1) * (columns + 1):
         width += 1
     most = MOST_MANAGED[scope]
     if toward:

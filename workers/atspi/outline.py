@@ -2,7 +2,6 @@
 
 import hashlib
 import itertools
-import re
 from collections.abc import Iterable, Sequence
 
 from ...protocol.atspi import ENTRIES, Node
@@ -12,8 +11,6 @@ from .app import Obj, address_of
 from .walk import EMBEDDED, PREVIEW, Item
 
 ROW_PARTS = 40  # a page laid out as one table row must not lose all its refs at each change
-# Chromium adds this to a tab's name and keeps changing it, which would change its ref.
-MEMORY_USE = re.compile(r" - (High m|M)emory usage - [\d.,]+ .B$")
 BULLETS = "•◦■ "
 _TOLD = [(name, v.BIT[name]) for name in v.TOLD]
 
@@ -58,8 +55,6 @@ def _only_words(item: Item) -> bool:
 
 
 def _name(item: Item) -> str:
-    if item.role == "page_tab" and item.name:
-        return _one_line(MEMORY_USE.sub("", item.name))
     if item.name or item.role in v.FIELDS:
         # LibreOffice's toolbars wrap a combo box's field in a panel, which has the name.
         above = [each.role for each in itertools.islice(item.above(), 2)]

@@ -43,7 +43,8 @@ class Reading:
 
 async def window(frame: Frame, scope: Scope, budget: float, fresh: bool = False) -> Reading:
     app, shown = frame.app, frame.place.window
-    await app.round_trip()
+    if scope == "showing":  # only that is kept, for as long as no event comes
+        await app.round_trip()
     events = app.read_at[shown.id] = app.events
     kept: Reading | None = app.trees.get((shown.id, scope))
     if kept and not fresh and (kept.events, kept.tops, kept.size) == (events, frame.roots, shown.size):

@@ -10,8 +10,9 @@ from ...protocol.atspi import ENTRIES, Scope
 from ...protocol.geometry import Rect
 from . import lists
 from . import vocabulary as v
-from .app import MAX_DEPTH, App, Obj, real
+from .app import MAX_DEPTH, App, Obj, box_from, real
 from .facts import Facts
+from .wire import Reply
 
 READERS = 48  # nodes being read at once, each with a call or two in flight
 MAX_NODES = 100_000
@@ -19,6 +20,8 @@ PREVIEW = 1000  # characters of a long text that a listing reads
 EMBEDDED = "\ufffc"  # stands for a child in its parent's text
 LABELLED_BY = 2
 CLASS_NAME = re.compile(r"(Gtk|Adw)[A-Z]\w+")
+# Chromium adds this to a tab's name and keeps changing it, which would change its ref.
+MEMORY_USE = re.compile(r" - (High m|M)emory usage - [\d.,]+ .B$")
 
 
 @dataclass(slots=True, eq=False)
@@ -100,6 +103,7 @@ class Walk:
         self.away: set[Obj] = set()  # scrolled out of view, and for that reason perhaps not read
         self._deadline = time.monotonic() + budget
         self._text_limit = text_limit
+        self._extents: dict[Item, Reply] = {}  # needed only at the end, so no level waits for them
         self._next = dict(zip(path[1:], path, strict=False))
         self._queue: asyncio.PriorityQueue[tuple[bool, tuple[int, ...], Item]] = asyncio.PriorityQueue()
 
@@ -122,6 +126,8 @@ class Walk:
                 self._deadline = max(self._deadline, time.monotonic() + 0.1)
             for reader in readers:
                 reader.cancel()
+        for item, extents in self._extents.items():
+            item.box = box_from(await extents)
         for item in self.items.values():
             if self._unordered(item):
                 item.children = reading_order(item.children)
@@ -168,8 +174,10 @@ class Walk:
 
     async def _read(self, item: Item) -> None:
         app, obj, parent = self.app, item.obj, item.parent
+        cell = app.quirks.rows_always_show and parent and parent.role in ("table", "tree_table", "table_cell")
+        extents = app.extents(obj) if cell else None
         role, states = await self.facts.role_and_states(obj)
-        if app.quirks.rows_always_show and role == "table_cell" and not await app.box(obj):
+        if extents and role == "table_cell" and not box_from(await extents):
             states &= ~v.SHOWING
         if not self._wanted(item, role, states):
             return
@@ -183,7 +191,7 @@ class Walk:
             await app.wake_pages(obj)
         item.popup |= role in v.LISTS and not item.web and parent is not None and parent.role == "combo_box"
         if parent and self._unordered(parent):
-            item.box = await app.box(obj)
+            self._extents[item] = app.extents(obj)
         if await self._content(item):
             await self._branch(item)
 
@@ -193,6 +201,8 @@ class Walk:
         prose = role in v.PROSE or (item.web and role in v.CELLS and not item.states & v.FOCUSABLE)
         if not (role in v.NAMELESS or (prose and item.web and not item.states & v.FOCUSABLE)):
             item.name = await self.facts.name(obj)
+        if role == "page_tab":
+            item.name = MEMORY_USE.sub("", item.name)
         if app.quirks.class_names and not await self._by_class(item):
             return False
         if role == "combo_box" and app.quirks.combo_named_by_value:
@@ -252,11 +262,13 @@ class Walk:
 
     async def _label(self, item: Item) -> None:
         app = self.app
-        for kind, targets in await app.ask(item.obj, "GetRelationSet") or ():
+        relations = app.ask(item.obj, "GetRelationSet")
+        asked = app.ask(item.obj, "GetAttributes") if item.role in v.FIELDS else None
+        for kind, targets in await relations or ():
             if kind == LABELLED_BY and targets and (label := real(targets[0])):
                 item.label, item.name = label, await self.facts.name(label)
-        if not item.name and item.role in v.FIELDS:
-            attributes = await app.ask(item.obj, "GetAttributes") or {}
+        if asked and not item.name:
+            attributes = await asked or {}
             item.name = attributes.get("placeholder-text") or attributes.get("placeholder") or ""
             # GTK 3 describes a slider by its value.
             item.name = item.name or (item.role != "slider" and await self.facts.description(item.obj)) or ""
