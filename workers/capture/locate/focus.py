@@ -28,10 +28,14 @@ def _is_ring(
     """Whether a band round `box` is a ring. It is `closed` if it goes all round and ends at the corners."""
     # A bar may hide the top or the bottom, so the upright sides speak first.
     sides = present & (True, True, False, False) if present[:TOP].any() else present
-    colour = edges.rim(grown(box, max(width - 1, 1)), sides)
+    band = grown(box, max(width - 1, 1))
+    colour = edges.rim(band, sides)
     if _is_default_ring(colour) or (closed and width > math.ceil(scale) + 1):
         return True
     if _chroma(colour) < 30 or not (closed or present[:TOP].all() or present[TOP:].all()):
+        return False
+    # The two neighbours' borders are no ring, though the active one's may tip the median.
+    if any(_chroma(edges.rim(band, side)) < 30 for side in np.eye(4, dtype=bool)[sides]):
         return False
     # Client-side decorations have a thin outline too, but theirs only darkens what lies behind.
     return bool((colour - edges.rim(grown(box, width + 2), sides)).max() >= 24)
