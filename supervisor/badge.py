@@ -27,5 +27,7 @@ async def show_forever(lease: Lease, pool: Pool) -> None:
             with contextlib.suppress(CuctlError):
                 await pool.ask(request)
             with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(changed.wait(), REPEAT_S if request.client else None)
+                # Python 3.11's wait_for would swallow the cancellation that comes with a last lease's end.
+                async with asyncio.timeout(REPEAT_S if request.client else None):
+                    await changed.wait()
                 break

@@ -121,7 +121,10 @@ class Keeper:
         config = self.config or str(HERE / "niri.kdl")
         # niri would start with its defaults, and say so only on the screen.
         self.spawn("niri", "validate", "--config", config, env={"NO_COLOR": "1"})
-        self.until("niri", lambda: self.children["niri"].wait() == 0)
+        if self.children["niri"].wait():
+            from ..setup.keys import objection
+
+            raise CuctlError("invalid_argument", f"`niri validate` refuses {config}: {objection(config)}")
         env = {"WAYLAND_DISPLAY": "wayland-sway", "vblank_mode": "0", "NO_COLOR": "1"}
         # Apps that niri spawns inherit its environment, and should keep the user's caches.
         env["XDG_CACHE_HOME"] = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")

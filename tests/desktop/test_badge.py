@@ -27,10 +27,10 @@ def badges(rig):
 
 def wording(rig):
     """As the owner reads it, on black."""
-    frame = subprocess.check_output(["grim", "-t", "ppm", "-g", "340,28 600x18", "-"], env=rig.desk_env)
+    frame = subprocess.check_output(["grim", "-t", "ppm", "-g", "340,2 600x15", "-"], env=rig.desk_env)
     picture = io.BytesIO()
     darkest = Image.fromarray(255 - np.asarray(Image.open(io.BytesIO(frame))).min(axis=2))
-    darkest.resize((2400, 72), Image.Resampling.LANCZOS).save(picture, "png")
+    darkest.resize((2400, 60), Image.Resampling.LANCZOS).save(picture, "png")
     command, env = ["tesseract", "-", "-", "--psm", "7"], rig.env | {"OMP_THREAD_LIMIT": "1"}
     return subprocess.run(command, input=picture.getvalue(), env=env, capture_output=True).stdout.decode()
 
@@ -88,7 +88,7 @@ def test_it_disturbs_neither_placing_nor_settling_nor_clicks(rig):
         return (changed := np.argwhere(np.asarray(shot.image) != np.asarray(bare.image))).size and [changed]
 
     rows, columns, _ = wait_until(covered)[0].T
-    assert rows.min() > 0 and rows.max() < 50, "only the badge differs, so the window is placed as before"
+    assert rows.max() < 6, "only the badge differs, so the window is placed as before"
     state = agent.call("desktop_state")
     assert state["windows"] == windows and "layers" not in state
     agent.call("wait_for", until="screen_stable", timeout_ms=3000)

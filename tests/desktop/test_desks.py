@@ -94,15 +94,15 @@ def test_start_run_list_stop(home, compositor):
 def test_a_start_that_fails_says_why(home, compositor):
     programs = home.path / "bin"
     programs.mkdir()
-    (programs / compositor).write_text("#!/bin/sh\necho no luck today >&2; exit 1")
+    (programs / compositor).write_text(
+        '#!/bin/sh\ncd "$XDG_RUNTIME_DIR"; cd -P sway 2>&-; echo "no luck in $PWD" >&2; exit 1'
+    )
     for path in (home.path, programs, programs / compositor):
         path.chmod(0o755)
     broken = home.env | {"PATH": f"{programs}:{home.env['PATH']}"}
-    sway_homes = set(Path("/tmp").glob("cuctl-sway-*"))
-    assert "no luck" in one_line(home.cuctl("desk", "start", "a", "--compositor", compositor, env=broken))
-    assert not home.left()
-    made = set(Path("/tmp").glob("cuctl-sway-*")) - sway_homes
-    wait_until(lambda: all((each / "ipc").exists() or not each.exists() for each in made))
+    said = one_line(home.cuctl("desk", "start", "a", "--compositor", compositor, env=broken))
+    sway_home = said.partition("no luck in ")[2].strip()
+    assert sway_home and not os.path.exists(sway_home) and not home.left()
 
 
 @pytest.mark.only("niri")

@@ -13,10 +13,9 @@ from ...protocol.messages import Done
 from ...protocol.runtime import Runtime
 from ..wayland.connection import Connection
 from ..wayland.painting import Painter
-from .drawing import ACTING, SCALE, STOPPED, draw
+from .drawing import ACTING, RIM, SCALE, STOPPED, draw
 
 OVERLAY, ANCHOR_TOP = 3, 1
-MARGIN = 20  # logical pixels below any bar: over a title bar, and clear of the window's top side
 LOOK_S = 0.1
 STOPPED_S = 10.0  # how long a stop is shown once the lease has gone
 MAX_KEY = 40
@@ -36,7 +35,9 @@ class Sign:
         self._layer = shell.get_layer_surface(self._surface, output, OVERLAY, NAMESPACE)
         self._layer.set_size(image.width // SCALE, image.height // SCALE)
         self._layer.set_anchor(ANCHOR_TOP)
-        self._layer.set_margin(MARGIN, 0, 0, 0)
+        # At the very edge it lies on a bar or on niri's gap, and hides next to nothing of any window.
+        self._layer.set_exclusive_zone(-1)
+        self._layer.set_margin(-RIM, 0, 0, 0)
         self._layer.dispatcher["configure"] = self._configured
         self._surface.commit()
 

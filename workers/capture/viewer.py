@@ -89,8 +89,8 @@ class Window:
 
 def _screen(desk: Connection) -> Output:
     """Screencopy needs only its name and its transform."""
-    name, output = next(iter(desk.outputs.items()))
-    transform = typing.get_args(Transform)[desk.transforms[output]]
+    name = sorted(desk.outputs)[0]
+    transform = typing.get_args(Transform)[desk.transforms[desk.outputs[name]]]
     return Output(name=name, rect=Rect(0, 0, 0, 0), mode=(0, 0), scale=1, transform=transform)
 
 
@@ -104,7 +104,7 @@ async def _view(display: str, title: str) -> NoReturn:
     shown = np.empty(0)
     while True:
         await window.wants_frame.wait()
-        with contextlib.suppress(CuctlError):
+        with contextlib.suppress(CuctlError, LookupError):  # an output is just coming or going
             frame = await screen.frame(_screen(desk))
             if not np.array_equal(frame, shown):
                 window.show(shown := frame)
