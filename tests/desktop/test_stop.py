@@ -81,8 +81,9 @@ def test_cancelling_releases_and_the_next_call_follows_the_release(rig, agent):
     assert {42, 63} <= set(marker["keys"]) and marker["modifiers"]
     assert marker["writer"] == list(Process.of(rig.worker("input")))
     held.cancel()
-    agent.call("key", keys=["y"], expect="probe")
-    assert probe.log.wait("key_down", "y")["held"] == []
+    following = agent.start("key", keys=["y"], expect="probe")
+    assert probe.log.wait("key_down", "y", timeout=8)["held"] == []  # the hold itself would last longer
+    assert not following.result().is_error
     events = [(it["event"], it["name"]) for it in probe.log.events()]
     assert events.index(("key_up", "F5")) < events.index(("key_down", "y"))
     assert not os.path.exists(rig.runtime.marker)
@@ -92,14 +93,14 @@ def test_cancelling_releases_and_the_next_call_follows_the_release(rig, agent):
 
 @pytest.mark.only("sway")
 def test_a_call_ends_by_its_own_deadline(rig, agent):
-    """Unhindered, the second would be answered after 60 s, when some clients have given up."""
+    """Unhindered, the third would be answered after more than 55 s."""
     probe = rig.probe()
-    first, second = (
-        agent.start("key", keys=[name] * 3, expect="probe", hold_ms=10_000) for name in ("F5", "F6")
-    )
-    assert first.result()["observed"] == "sent"
-    assert (second.result()["error"], second.result()["may_have_sent"]) == ("deadline_exceeded", True)
-    wait_until(lambda: probe.log.events(name="F6")[-1]["event"] == "key_up")
+    agent.call("screenshot")
+    ends = {"from": {"x": 200, "y": 200}, "to": {"x": 300, "y": 300}}
+    calls = [agent.start("drag", **ends, duration_ms=ms) for ms in (20_000, 15_000, 20_000)]
+    assert [call.result().get("error") for call in calls] == [None, None, "deadline_exceeded"]
+    assert calls[2].result()["may_have_sent"]
+    wait_until(lambda: len(probe.log.events("release")) == 3)
 
 
 def test_parallel_actions_run_one_at_a_time_in_arrival_order(rig):
