@@ -15,6 +15,7 @@ from .call import Call
 
 LEAKED_TAG = re.compile(r"</(\w+:)?(parameter|invoke|function_calls|tool_call|arg_value)>\s*$")
 MAX_PROBLEMS = 5
+MAX_VALUES = 50_000  # in one message; the largest batch has 30,000
 
 
 @dataclass(frozen=True)
@@ -39,8 +40,19 @@ def _flat(node: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any]:
     return flat
 
 
+def crowded(line: bytes) -> bool:
+    """Whether this JSON has too many values. Parsing millions would hold up every other agent for seconds."""
+    if len(line) <= MAX_VALUES:
+        return False
+    parts = line.replace(b"\\\\", b"").replace(b'\\"', b"").split(b'"', 4 * MAX_VALUES)
+    outside_strings = b"".join(parts[::2])
+    return len(parts) > 4 * MAX_VALUES or sum(map(outside_strings.count, b",[")) > MAX_VALUES
+
+
 def _as_meant(value: Any, kind: str | None) -> Any:
     if isinstance(value, str) and kind in ("array", "object"):
+        if crowded(value.encode()):
+            raise ValueError(f"a string holds over {MAX_VALUES:,} values; send less at once")
         with contextlib.suppress(ValueError, RecursionError):
             if isinstance(parsed := json.loads(value), list | dict):
                 return parsed

@@ -15,6 +15,7 @@ from mcp.server.lowlevel import Server
 from mcp.shared.message import SessionMessage
 from pydantic import ValidationError
 
+from .arguments import MAX_VALUES, crowded
 from .connecting import MAX_MESSAGE, unread_id
 from .dispatch import offered
 from .instructions import INSTRUCTIONS
@@ -24,7 +25,6 @@ from .session import Session, safe_name
 from .tools.definition import Tool
 
 VERSION = importlib.metadata.version("cuctl")
-MAX_VALUES = 50_000  # the largest batch has 30,000
 PROGRESS_S = 1.0
 UNREAD_S = 10.0  # how long a client may leave an answer unread
 
@@ -46,15 +46,6 @@ def _content(result: Result) -> types.CallToolResult:
     ]
     text = types.TextContent(type="text", text=result.text())
     return types.CallToolResult(content=[text, *images], is_error=result.error)
-
-
-def _crowded(line: bytes) -> bool:
-    """Whether it has too many values. Parsing millions would hold up every other agent for seconds."""
-    if len(line) <= MAX_VALUES:
-        return False
-    parts = line.replace(b"\\\\", b"").replace(b'\\"', b"").split(b'"', 4 * MAX_VALUES)
-    outside_strings = b"".join(parts[::2])
-    return len(parts) > 4 * MAX_VALUES or sum(map(outside_strings.count, b",[")) > MAX_VALUES
 
 
 class Conversation:
@@ -114,7 +105,7 @@ class Conversation:
                 return None
             why = f"A message may hold at most {MAX_VALUES:,} values. Send less at once."
             try:
-                if not _crowded(line):
+                if not crowded(line):
                     return types.jsonrpc_message_adapter.validate_json(line, by_name=False)
             except ValidationError:
                 why = "That is not a JSON-RPC message of valid Unicode, or it is nested too deeply."

@@ -127,6 +127,7 @@ def test_a_bad_message_is_refused_and_the_talk_goes_on(rig, agent):
     assert wire.call("key", keys=["x"], expect=",[{" * 300_000)["error"] == "lease_required", (
         "text is no nesting"
     )
+    assert "50,000 values" in wire.call("key", keys=str([[]] * 50_000), expect="none")["detail"]
     status = agent.call("status")
     assert status["lease"]["yours"] and status["supervisor"]["pid"] == before
 
