@@ -12,8 +12,6 @@ import sys
 import tempfile
 from pathlib import Path
 
-import pytest
-
 from tests.promises import GUARDS
 
 ROOT = Path(__file__).parents[2]
@@ -33,12 +31,15 @@ def failure_without(guard):
         file, name = guard.test.split("::")
         command = [sys.executable, "-m", "pytest", "-xq", "--tb=short", f"tests/{file}.py", "-k", name]
         done = subprocess.run(
-            command, cwd=ROOT, env=os.environ | {"PYTHONPATH": copy}, capture_output=True, text=True
+            command,
+            cwd=ROOT,
+            env=os.environ | {"PYTHONPATH": copy, "COLUMNS": "400"},
+            capture_output=True,
+            text=True,
         )
     # A fixture that broke is an ERROR, and says nothing of the guard.
-    if done.returncode == pytest.ExitCode.TESTS_FAILED and "\nFAILED " in done.stdout:
-        return re.search(r"^E +(.*)", done.stdout.partition("= FAILURES =")[2], re.MULTILINE)[1][:110]
-    return None
+    failed = re.search(r"^FAILED .*? - (.*)", done.stdout, re.MULTILINE)
+    return failed and failed[1][:110]
 
 
 def main(words):
