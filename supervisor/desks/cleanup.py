@@ -33,7 +33,9 @@ def clear_away(directory: Path, keeper: Process | None) -> None:
     patience = time.monotonic() + GRACE_S
     while members := _members(directory, keeper):
         for member in members:
-            member.kill(signal.SIGTERM if time.monotonic() < patience else signal.SIGKILL)
+            # The keeper waits for the others. Were it killed with them, its service would see a crash.
+            late = time.monotonic() > patience + 3 * GRACE_S * (member == keeper)
+            member.kill(signal.SIGKILL if late else signal.SIGTERM)
         time.sleep(0.02)
     if (directory / "sway").is_symlink():
         shutil.rmtree((directory / "sway").resolve(), ignore_errors=True)
