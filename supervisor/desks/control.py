@@ -18,7 +18,7 @@ from ..instances import DESK_RECORD, Instance
 
 # The longest socket path in a desk must fit in 108 bytes.
 MAX_DIRECTORY = 58
-MIN_EDGE, MAX_EDGE = 320, 7680
+MIN_EDGE, MAX_EDGE = 240, 7680
 
 
 def _directory(name: str) -> Path:
