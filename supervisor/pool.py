@@ -76,6 +76,8 @@ class Pool:
         self._owned: list[asyncio.Task[None]] = []
         self._listeners: defaultdict[str, list[Callable[[list[bytes]], None]]] = defaultdict(list)
         self._context: Any = multiprocess.get_context("forkserver")  # pyright: ignore[reportAttributeAccessIssue]
+        # For the fork server's socket. A directory of its own in /tmp would outlast a supervisor that is killed.
+        self._context.current_process()._config["tempdir"] = private
         self._context.set_forkserver_preload([channel.__name__])
         self._socket = zmq.asyncio.Context().socket(zmq.ROUTER)
         self._socket.sndhwm = 0

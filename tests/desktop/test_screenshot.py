@@ -57,7 +57,8 @@ def test_a_screen_of_noise_stays_under_a_megabyte(rig, agent):
 
 @pytest.mark.only("sway")
 def test_save_path_writes_only_new_pngs_inside_the_capture_dir(rig, agent, windows):
-    folder = rig.home / "Pictures" / "cuctl"
+    rig.set_policy('capture_dir = "~/My shots"')
+    folder = rig.home / "My shots"
     saved = agent.call("screenshot", save_path="a/first.png")["saved"]
     assert saved == str(folder / "a" / "first.png")
     with Image.open(saved) as image:
