@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from .app import App, Obj, role_named
+from .wire import Reply
 
 CACHE = "/org/a11y/atspi/cache"
 # That reply covers every window and closed menu. Asking singly costs about this many times more an object.
@@ -30,6 +31,7 @@ class Facts:
     def __init__(self, app: App, reply: Sequence[Sequence[Any]] = ()) -> None:
         self._app = app
         self._entries = {entry.obj: entry for entry in map(Entry._make, reply)}
+        self._names: dict[Obj, Reply] = {}
         self._children: dict[Obj, list[Entry]] = defaultdict(list)
         for entry in sorted(self._entries.values(), key=lambda it: it.place):
             self._children[entry.parent].append(entry)
@@ -50,7 +52,14 @@ class Facts:
         states = await self._app.states(obj)
         return role_named(await role), states
 
+    def ask_name(self, obj: Obj) -> None:
+        """Ahead of need, to save a turn."""
+        if obj not in self._entries:
+            self._names[obj] = self._app.get(obj, "Accessible", "Name")
+
     async def name(self, obj: Obj) -> str:
+        if asked := self._names.get(obj):
+            return await asked or ""
         entry = self._entries.get(obj)
         return entry.name if entry else await self._app.name_of(obj)
 

@@ -1,6 +1,9 @@
 """Objects with too many children to read them all, and the options of combo boxes."""
 
 import asyncio
+import math
+import time
+from collections.abc import Sequence
 
 from ...protocol.atspi import Scope
 from . import vocabulary as v
@@ -17,26 +20,44 @@ Child = tuple[Obj, int | None]  # with its row, in a table of bare cells
 
 
 async def children(
-    app: App, facts: Facts, obj: Obj, role: str, states: int, scope: Scope, toward: Obj | None
+    app: App,
+    facts: Facts,
+    obj: Obj,
+    role: str,
+    states: int,
+    scope: Scope,
+    toward: Obj | None,
+    deadline: float,
+    long: bool,
 ) -> tuple[list[Child], int]:
-    """Those to read, from the first in view, and how many are left out. `toward` asks for that one alone."""
+    """Those to read, from the first in view, and how many are left out. `toward` asks for that one alone.
+
+    `long`: there may be thousands, and asking for them all at once would freeze Chromium for many seconds.
+    """
     if states & v.MANAGES and role not in v.DOCUMENTS:
-        return await _managed(app, obj, role, scope, toward)
-    found = await facts.children(obj)
-    if toward:
-        return [(toward, None)] * (toward in found), 0
+        return await _managed(app, obj, role, scope, toward, deadline)
     most = MOST[scope]
-    start = await _first_in_view(app, obj, found) if len(found) > most else 0
-    start = max(0, min(start, len(found) - most))
-    return [(child, None) for child in found[start : start + most]], max(0, len(found) - most)
+    count = await app.get(obj, "Accessible", "ChildCount") or 0 if long else 0
+    if count <= MOST["showing"]:
+        found = await facts.children(obj)
+        if toward or len(found) <= most:
+            return [(child, None) for child in found if toward in (None, child)], 0
+        count = len(found)
+    if toward:
+        at = await app.ask(toward, "GetIndexInParent") or 0
+        return [(toward, None)] * (await _by_index(app, obj, [at]) == [toward]), 0
+    start = min(await _first_in_view(app, obj, count), count - most) if count > most else 0
+    some = await _by_index(app, obj, range(start, min(count, start + most)), deadline)
+    return [(child, None) for child in some if child], count - len(some)
 
 
-async def _first_in_view(app: App, parent: Obj, found: list[Obj]) -> int:
+async def _first_in_view(app: App, parent: Obj, count: int) -> int:
     own = await app.box(parent)
-    top, low, high = max(own.y if own else 0, 0), 0, len(found)
+    top, low, high = max(own.y if own else 0, 0), 0, count
     while low < high:
         middle = (low + high) // 2
-        box = await app.box(found[middle])
+        [child] = await _by_index(app, parent, [middle])
+        box = child and await app.box(child)
         if box and box.y + box.height <= top:
             low = middle + 1
         else:
@@ -44,18 +65,23 @@ async def _first_in_view(app: App, parent: Obj, found: list[Obj]) -> int:
     return low
 
 
-async def _by_index(app: App, obj: Obj, indexes: list[int]) -> list[Obj | None]:
-    found = []
+async def _by_index(
+    app: App, obj: Obj, indexes: Sequence[int], deadline: float = math.inf
+) -> list[Obj | None]:
+    """It stops short in time for those found to be read."""
+    found, halfway = [], (time.monotonic() + deadline) / 2
     for start in range(0, len(indexes), BATCH):
         asked = [
             app.call(obj, "Accessible", "GetChildAtIndex", "i", n) for n in indexes[start : start + BATCH]
         ]
         found += [real(await each) for each in asked]
+        if time.monotonic() > halfway:
+            break
     return found
 
 
 async def _managed(
-    app: App, obj: Obj, role: str, scope: Scope, toward: Obj | None
+    app: App, obj: Obj, role: str, scope: Scope, toward: Obj | None, deadline: float
 ) -> tuple[list[Child], int]:
     """Such an object makes each child when asked for it; a spreadsheet would make a billion."""
     shape = [app.get(obj, "Table", it) for it in ("NColumns", "NRows") if role in v.LISTS]
@@ -75,12 +101,12 @@ async def _managed(
         indexes = list(range(count))
     else:
         indexes = await _window(app, obj, count, width, most)
-    found = await _by_index(app, obj, indexes)
+    found = await _by_index(app, obj, indexes, deadline)
     by_row = 1 < width <= most
     pairs = [
-        (child, n // width if by_row else None) for n, child in zip(indexes, found, strict=True) if child
+        (child, n // width if by_row else None) for n, child in zip(indexes, found, strict=False) if child
     ]
-    return pairs, 0 if toward else count - len(indexes)
+    return pairs, 0 if toward else count - len(found)
 
 
 async def _window(app: App, obj: Obj, count: int, width: int, most: int) -> list[int]:
@@ -125,7 +151,7 @@ async def options(app: App, obj: Obj) -> list[tuple[Obj, str]]:
     if holder is None:
         return []
     count = await app.get(holder, "Accessible", "ChildCount") or 0
-    found = [each for each in await _by_index(app, holder, list(range(min(count, MAX_OPTIONS)))) if each]
+    found = [each for each in await _by_index(app, holder, range(min(count, MAX_OPTIONS))) if each]
     grouped = [role in ("panel", "grouping") for role in await asyncio.gather(*map(app.role, found))]
     found = [
         it

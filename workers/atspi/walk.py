@@ -103,6 +103,7 @@ class Walk:
         self.away: set[Obj] = set()  # scrolled out of view, and for that reason perhaps not read
         self._deadline = time.monotonic() + budget
         self._text_limit = text_limit
+        self._tasks = asyncio.TaskGroup()
         self._extents: dict[Item, Reply] = {}  # needed only at the end, so no level waits for them
         self._next = dict(zip(path[1:], path, strict=False))
         self._queue: asyncio.PriorityQueue[tuple[bool, tuple[int, ...], Item]] = asyncio.PriorityQueue()
@@ -116,8 +117,8 @@ class Walk:
     async def run(self, roots: Sequence[Obj], popups: Sequence[Obj] = (), web: bool = False) -> list[Item]:
         """Popups come second, because GTK 3 gives a menu both under its opener and at the top."""
         found = []
-        async with asyncio.TaskGroup() as tasks:
-            readers = [tasks.create_task(self._reader()) for _ in range(8 if self._next else READERS)]
+        async with self._tasks:
+            readers = [self._tasks.create_task(self._reader()) for _ in range(8 if self._next else READERS)]
             for objects, popup in ((roots, False), (popups, True)):
                 for obj in objects:
                     found.append(Item(obj, order=(len(found),), popup=popup, web=web))
@@ -176,6 +177,8 @@ class Walk:
         app, obj, parent = self.app, item.obj, item.parent
         cell = app.quirks.rows_always_show and parent and parent.role in ("table", "tree_table", "table_cell")
         extents = app.extents(obj) if cell else None
+        if cell:
+            self.facts.ask_name(obj)
         role, states = await self.facts.role_and_states(obj)
         if extents and role == "table_cell" and not box_from(await extents):
             states &= ~v.SHOWING
@@ -208,7 +211,7 @@ class Walk:
         if role == "combo_box" and app.quirks.combo_named_by_value:
             item.value, item.name = item.name, ""
         if not item.name and (role in v.FIELDS or role in v.LISTS or role in v.GAUGES):
-            await self._label(item)
+            self._tasks.create_task(self._label(item))
         if role == "password_text":
             return False
         if role in v.NAMED_BY_CONTENT:
@@ -275,8 +278,11 @@ class Walk:
 
     async def _branch(self, item: Item) -> None:
         toward = self._next.get(item.obj)
+        long = item.web and (
+            item.role in v.LISTS or (item.text or "").count(EMBEDDED) > lists.MOST["showing"]
+        )
         found, item.unread = await lists.children(
-            self.app, self.facts, item.obj, item.role, item.states, self.scope, toward
+            self.app, self.facts, item.obj, item.role, item.states, self.scope, toward, self._deadline, long
         )
         popup = item.popup or (not item.web and item.role in v.MENUS)
         scrolls = item.scrolls or item.role in v.SCROLLERS
