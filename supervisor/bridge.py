@@ -69,6 +69,7 @@ class Bridge:
                 self._refuse_long(line)
             elif line.strip():
                 self._forward(line.rstrip() + b"\n")
+        os._exit(0)  # Python aborts if it shuts down while the other thread is writing
 
     def _refuse_long(self, start: bytes) -> None:
         end = rest = start

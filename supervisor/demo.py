@@ -147,7 +147,7 @@ def run(compositor: str | None, picture: Path, name: str | None) -> None:
         Path(home, "cuctl").mkdir()
         Path(home, "cuctl", "policy.toml").write_text(POLICY)
         (note := Path(home, "note.txt")).touch()
-        instance = control.start(name, compositor, "900x340", ends_with=os.getpid())
+        instance = control.start(name, compositor, "900x300", ends_with=os.getpid())
         try:
             print(
                 f"A throwaway desk runs {instance.compositor}. An MCP client connects to `cuctl serve`.\n",

@@ -17,7 +17,7 @@ from .. import instances
 from ..instances import DESK_RECORD, Instance
 
 # The longest socket path in a desk must fit in 108 bytes.
-MAX_DIRECTORY = 58
+MAX_DIRECTORY = 52
 MIN_EDGE, MAX_EDGE = 240, 7680
 
 

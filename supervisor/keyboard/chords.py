@@ -74,9 +74,9 @@ def parse(spelled: str) -> Chord:
         held.add(_MODIFIERS[_fold(head[1])])
         rest = rest[head.end() :]
     if _fold(rest) in _MODIFIERS:
-        return _chord(held | {_MODIFIERS[_fold(rest)]}, None)
+        return _chord({*held, _MODIFIERS[_fold(rest)]}, None)
     if _fold(rest) in ("backtab", "isolefttab"):
-        return _chord(held | {"shift"}, "Tab")
+        return _chord({*held, "shift"}, "Tab")
     return _chord(held, _key(rest))
 
 
