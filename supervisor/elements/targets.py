@@ -210,6 +210,8 @@ class _Search:
             detail = (
                 "Nothing in this window has that name and role. Try one of `nearest`, or call `elements`."
             )
+            if tree.loading:
+                detail = "The page has not loaded yet. Try again with a higher timeout_ms."
             near = lines(call, window, found or matching.nearest(tree.nodes, target.name or ""))
             raise CuctlError("element_not_found", detail, window=window.id, nearest=near)
         if target.nth:

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.forms import EACH_TOOLKIT, one, open_form
+from tests.support.rig import wait_until
 from tests.support.toolkits import BROWSERS
 
 
@@ -49,6 +50,10 @@ def test_text_is_set_and_read_back(form, agent):
     agent.refused("invalid_argument", "set_element_text", name="Name", text="two\nlines")
     agent.refused("invalid_argument", "set_element_text", name="Submit", text="x")
     assert form.log.state().keys() == {"Notes"}
+    for text in ("a  😀 b\n\nc", "last\n") if form.toolkit in BROWSERS else ():
+        assert verdict(agent.call("set_element_text", name="Rich", text=text)) == ("verified", text)
+        # innerText adds line breaks of its own.
+        wait_until(lambda text=text: form.log.state().get("Rich", "").split() == text.split())
 
 
 def test_a_filtering_field_is_a_mismatch_with_what_it_holds(form, agent):
@@ -92,6 +97,12 @@ def test_a_password_field_is_never_written_by_any_tool(form, agent):
     agent.call("set_element_text", name="Email", text="selected")
     agent.call("click", name="Email", count=3)
     agent.refused("secret_field", "click", element=ref, button="middle")
+    box, scale = (
+        one(agent, "Password", role="password_text")["box"],
+        agent.call("screenshot", window=form.id)["scale"],
+    )
+    x, y = (box["x"] + 9) * scale, (box["y"] + 9) * scale
+    agent.refused("secret_field", "click", x=x, y=y, button="middle")
     agent.refused("secret_field", "drag", **{"from": {"name": "Email"}, "to": {"element": ref}})
     agent.call("click", element=ref)
     agent.refused("secret_field", "type_text", text="x", expect=form.id)

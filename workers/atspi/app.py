@@ -149,8 +149,10 @@ class App:
         states = words[0] | words[1] << 32 if words else 0
         return states | SHOWING if self.quirks.visible_is_showing and states & VISIBLE else states
 
-    async def children(self, obj: Obj) -> list[Obj]:
-        return [child for each in await self.ask(obj, "GetChildren") or () if (child := real(each))]
+    async def children(self, obj: Obj, asked: Reply | None = None) -> list[Obj]:
+        return [
+            child for each in await (asked or self.ask(obj, "GetChildren")) or () if (child := real(each))
+        ]
 
     async def interfaces(self, obj: Obj) -> set[str]:
         return {name.removeprefix(ATSPI) for name in await self.ask(obj, "GetInterfaces") or ()}

@@ -8,6 +8,7 @@ import time
 from dbus_fast import Message, Variant
 
 from ...protocol.atspi import TOOLKITS
+from ...protocol.compositor import Window
 from ...protocol.errors import CuctlError
 from ...protocol.process import Process
 from .app import ACCESSIBLE, ROOT, App
@@ -102,10 +103,13 @@ class Bus:
     def holds(self, app: App) -> bool:
         return self._wire is not None and not self._wire.closed and self._apps.get(app.name) is app
 
-    async def apps_of(self, pid: int | None, window: int) -> tuple[list[App], bool]:
+    def known(self, window: Window) -> list[App]:
+        return [app for app in self._apps.values() if app.pid == window.pid and window.id in app.frames]
+
+    async def apps_of(self, window: Window) -> tuple[list[App], bool]:
         """The apps that may own a window, and whether its pid proves it. No app is asked: one may hang."""
-        wire = await self.connected()
-        if known := [app for app in self._apps.values() if app.pid == pid and window in app.frames]:
+        wire, pid = await self.connected(), window.pid
+        if known := self.known(window):
             return known, True
         for name, _ in await wire.call((REGISTRY, ROOT), ACCESSIBLE, "GetChildren") or ():
             if name not in self._apps:

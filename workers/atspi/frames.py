@@ -106,19 +106,27 @@ async def _top(app: App, obj: Obj) -> Top:
     return Top(obj, *await asyncio.gather(app.role(obj), app.name_of(obj), app.states(obj), app.box(obj)))
 
 
+async def _each_top(app: App, objects: list[Obj]) -> list[Top]:
+    return await asyncio.gather(*(_top(app, obj) for obj in objects))
+
+
 async def _tops(app: App, patience: float | None) -> list[Top]:
     try:
         async with asyncio.timeout(patience):
             await app.greet()
-            found = await asyncio.gather(*(_top(app, obj) for obj in await app.children(app.root)))
+            # Those it had before are asked in the same turn.
+            known = list(app.frames.values())
+            objects, tops = await asyncio.gather(app.children(app.root), _each_top(app, known))
+            tops += await _each_top(app, [obj for obj in objects if obj not in known])
     except TimeoutError:
         return []
-    return [top for top in found if top.states & SHOWING]
+    found = {top.obj: top for top in tops}
+    return [found[obj] for obj in objects if found[obj].states & SHOWING]
 
 
 async def find(bus: Bus, place: Place) -> Frame:
     window = place.window
-    apps, proven = await bus.apps_of(window.pid, window.id)
+    apps, proven = await bus.apps_of(window)
     if not apps:
         detail = "This window's app is not on the accessibility bus."
         raise CuctlError("not_accessible", detail, joining=may_yet_join(window.pid))

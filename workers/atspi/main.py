@@ -12,6 +12,7 @@ from ...protocol.errors import CuctlError
 from . import acting, boxes, fields, frames, prose, reading
 from .app import MAX_TEXT, object_at
 from .bus import Bus
+from .facts import ask_in_bulk
 from .frames import Frame
 from .walk import Walk
 
@@ -43,10 +44,12 @@ class Worker:
             raise CuctlError("not_accessible", "This window's app has left the accessibility bus.")
 
     async def tree(self, request: p.ReadTree) -> p.Tree:
+        # Asked while the window is still being looked for. What is showing may need no reading at all.
+        known = self.bus.known(request.place.window) if request.scope != "showing" else []
+        bulk = {app: ask_in_bulk(app) for app in known}
         async with self._at(request.place, request.budget) as frame:
-            read = await reading.window(
-                frame, request.scope, request.budget, request.fresh or request.details
-            )
+            fresh = request.fresh or request.details
+            read = await reading.window(frame, request.scope, request.budget, fresh, bulk.get(frame.app))
             if read.version == request.since:
                 return p.Tree(version=read.version, cut=read.cut, unchanged=True)
             nodes = await self._detailed(frame, read) if request.details else read.nodes

@@ -13,6 +13,7 @@ from . import vocabulary as v
 from .app import Obj
 from .frames import Frame
 from .walk import PREVIEW, Item, Walk
+from .wire import Reply
 
 ONE_ELEMENT_S = 2.0
 _versions = itertools.count()
@@ -41,7 +42,9 @@ class Reading:
         return not loaded and any(node.role == "page_tab" for node in self.nodes)
 
 
-async def window(frame: Frame, scope: Scope, budget: float, fresh: bool = False) -> Reading:
+async def window(
+    frame: Frame, scope: Scope, budget: float, fresh: bool = False, bulk: Reply | None = None
+) -> Reading:
     app, shown = frame.app, frame.place.window
     if scope == "showing":  # only that is kept, for as long as no event comes
         await app.round_trip()
@@ -50,7 +53,7 @@ async def window(frame: Frame, scope: Scope, budget: float, fresh: bool = False)
     if kept and not fresh and (kept.events, kept.tops, kept.size) == (events, frame.roots, shown.size):
         return kept
     walk = Walk(app, scope, budget)
-    roots = await walk.run_window(frame.top.obj, frame.popups)
+    roots = await walk.run_window(frame.top.obj, frame.popups, bulk)
     nodes = outline.outline(roots, offscreen=scope != "showing")
     # An embedded process (WebKitGTK's page) sends events under a name of its own.
     told = app.quirks.announces_changes and all(obj[0] == app.name for obj in walk.items)

@@ -11,7 +11,7 @@ from ...protocol.geometry import Rect
 from . import lists
 from . import vocabulary as v
 from .app import MAX_DEPTH, App, Obj, box_from, real
-from .facts import Facts
+from .facts import Facts, ask_in_bulk
 from .wire import Reply
 
 READERS = 48  # nodes being read at once, each with a call or two in flight
@@ -108,8 +108,11 @@ class Walk:
         self._next = dict(zip(path[1:], path, strict=False))
         self._queue: asyncio.PriorityQueue[tuple[bool, tuple[int, ...], Item]] = asyncio.PriorityQueue()
 
-    async def run_window(self, top: Obj, popups: Sequence[Obj]) -> list[Item]:
-        self.facts = await Facts.in_bulk(self.app)
+    async def run_window(self, top: Obj, popups: Sequence[Obj], bulk: Reply | None = None) -> list[Item]:
+        """`bulk`: a reply that was asked for just now."""
+        if bulk := bulk or ask_in_bulk(self.app):
+            self.app.bulk_size = len(reply := await bulk or ())
+            self.facts = Facts(self.app, reply)
         roots = await self.run([top], popups)
         self.app.walk_size = len(self.items)
         return roots
@@ -178,7 +181,7 @@ class Walk:
         cell = app.quirks.rows_always_show and parent and parent.role in ("table", "tree_table", "table_cell")
         extents = app.extents(obj) if cell else None
         if cell:
-            self.facts.ask_name(obj)
+            self.facts.ask_ahead(obj)
         role, states = await self.facts.role_and_states(obj)
         if extents and role == "table_cell" and not box_from(await extents):
             states &= ~v.SHOWING
