@@ -25,8 +25,8 @@ class Home:
 
     def __init__(self, user=None):
         self.path = Path(tempfile.mkdtemp(prefix="cu", dir="/tmp"))
-        self.env = scratch_environment(self.path)
         self.run = self.path / "run"
+        self.env = scratch_environment(self.path) | {"TMPDIR": str(self.run)}
         self._as = {"user": user.pw_uid, "group": user.pw_gid, "extra_groups": []} if user else {}
         for path in (self.path, self.run) if user else ():
             os.chown(path, user.pw_uid, user.pw_gid)

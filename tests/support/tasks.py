@@ -160,7 +160,11 @@ def move_files_into_a_new_folder(rig, script):
     ]
     script.batch(step("key", keys=["ctrl+shift+n"], expect=files))
     name = step(
-        "type_text", element=script.ref(r"(?:text|entry) .*focused"), text="Done", replace=True, submit=True
+        "type_text",
+        element=script.ref('(?:text|entry) .*= "New Folder"'),
+        text="Done",
+        replace=True,
+        submit=True,
     )
     script.batch(name, step("wait_for", until="text", text="Done", window=files))
     drags = [
