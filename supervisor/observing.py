@@ -51,6 +51,8 @@ async def _changes(call: Call, acted_on: Window | None, fresh: bool) -> Json:
     while (next_one := _of_interest(before, call.desktop, acted_on)) and not (
         window and window.id == next_one.id
     ):
+        if window and found:
+            elements.forget(call, window)  # what was found there goes untold
         window = next_one
         found = {} if call.policy.denies(window.app_id) else await elements.changes(call, window)
         call.reading = await gate.unlocked(call.hub, await call.refresh(), call.reading)

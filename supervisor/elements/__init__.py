@@ -16,10 +16,11 @@ from .touching import (
     reveal,
     verification,
 )
-from .watching import changes, listing, matches, quiet, window_text
+from .watching import changes, forget, listing, matches, quiet, window_text
 
 __all__ = [
     "Element", "ElementTarget", "Field", "Mark", "NotAccessible", "activate", "boxes", "can_activate", "changes",
-    "field_of", "focus_element", "focused_field", "listing", "matches", "quiet", "read_field",
+    "field_of", "focus_element", "focused_field", "forget",
+    "listing", "matches", "quiet", "read_field",
     "refuse_secret_at", "resolve", "reveal", "takes_text", "verification", "wait_for_event", "window_text",
 ]  # fmt: skip

@@ -41,6 +41,11 @@ def note_seen(call: Call, window: Window, tree: Tree, also: Sequence[Node] = ())
     seen.windows[window.id] = _Sight(tree.version, {it.address: it for it in (*also, *tree.nodes)}, tree.cut)
 
 
+def forget(call: Call, window: Window) -> None:
+    """Its next changes are then a whole listing."""
+    call.session.state(_Seen).windows.pop(window.id, None)
+
+
 async def quiet(call: Call, window: Window) -> bool:
     """Never raises. True if the app shows more windows than `call.desktop` has: a dialog is on its way."""
     with contextlib.suppress(CuctlError):

@@ -155,9 +155,8 @@ def move_files_into_a_new_folder(rig, script):
         (home / name).write_text(name)
     preset(rig, ["thunar"], "thunar", ["file"])
     launch = step("launch", preset="app", open=str(home))
-    files = script.batch(TAKE, launch, step("key", keys=["ctrl+2"], expect="thunar"))["steps"][1]["window"][
-        "id"
-    ]
+    as_list = step("key", keys=["ctrl+2"], expect="thunar"), step("wait_for", until="text", text="beta.txt")
+    files = script.batch(TAKE, launch, *as_list)["steps"][1]["window"]["id"]
     script.batch(step("key", keys=["ctrl+shift+n"], expect=files))
     name = step(
         "type_text",
