@@ -53,7 +53,7 @@ class ElementTarget(Arguments):
     element: Annotated[str | None, Spelled(lambda call, ref: refs_of(call).meaning(ref))] = None
     name: str | None = Field(None, min_length=1, max_length=2000)
     role: Role = None
-    nth: int | None = Field(None, ge=1)
+    nth: int | None = Field(default=None, ge=1)
     window: WindowName = None
     timeout_ms: int = Field(3000, ge=0, le=45_000)
 

@@ -13,7 +13,7 @@ from ..results import Json, Outcome, read_back, unverified
 from . import asking, matching, showing, targets, touching, watching
 from .targets import Element, ElementTarget, takes_text
 
-TRUTHS = dict.fromkeys(("true", "on", "yes", "1", "checked"), True)
+TRUTHS: dict[str, bool] = dict.fromkeys(("true", "on", "yes", "1", "checked"), True)
 TRUTHS |= dict.fromkeys(("false", "off", "no", "0", "unchecked"), False)
 NUMBERS = ("slider", "spin_button", "dial", "rating")
 OPENING_LOOKS = 10

@@ -28,10 +28,11 @@ def timed(work):
 
 def compare(rig, agent, title, pid, counts):
     """`counts(node)` picks what both sides must have found: the same named controls."""
-    ours, theirs = [], []
+    ours, theirs, idle = [], [], []
     for _ in range(RUNS):
         took, reply = timed(lambda: agent.call("elements", all=True, limit=5000))
         ours.append(took)
+        idle.append(timed(lambda: agent.call("desktop_state"))[0])
         walked = pyatspi_walk(rig, pid, "plain")
         theirs.append(walked["seconds"] * 1000)
     expected = {node["name"] for node in walked["nodes"] if node["name"] and counts(node)}
@@ -39,7 +40,11 @@ def compare(rig, agent, title, pid, counts):
     assert len(expected) > 10 and not missing and "more" not in reply.text.splitlines()[-1], missing
     a, b = statistics.median(ours), statistics.median(theirs)
     lines = len(reply.text.splitlines())
-    print(f"{title:22} {len(walked['nodes']):6} {lines:6} {ours[0]:9.0f} {a:12.0f} {b:11.0f} {b / a:6.1f}x")
+    print(
+        f"{title:22} {len(walked['nodes']):6} {lines:6} {ours[0]:9.0f} {a:12.0f} {b:11.0f} {b / a:6.1f}x",
+        end="",
+    )
+    print(f" {statistics.median(idle):12.0f}")
 
 
 def is_control(node):
@@ -57,6 +62,7 @@ def is_control(node):
 
 
 def factory(rig, agent):
+    """Its spinners keep a nested niri rendering, and every call waits for niri."""
     window = rig.open(["gtk3-widget-factory"], "gtk3-widget-factory")
     wait_until(lambda: len(listed(agent)) > 50)
     compare(
@@ -106,12 +112,14 @@ def main():
     with Rig("niri" if shutil.which("niri") and "sway" not in sys.argv else "sway") as rig:
         agent = rig.agent()
         print(
-            f"{'':22} {'nodes':>6} {'lines':>6} {'first ms':>9} {'elements ms':>12} {'pyatspi ms':>11} {'gain':>7}"
+            f"{'':22} {'nodes':>6} {'lines':>6} {'first ms':>9} {'elements ms':>12} {'pyatspi ms':>11} {'gain':>7}",
+            f"{'any call ms':>12}",
         )
         for part in parts:
             with rig.scope():
                 part(rig, agent)
     print("\npyatspi reads role, name, states and children of every node, timed inside its own process.")
+    print("`any call` is desktop_state: the way through the bridge and the wait for the compositor.")
     print("`elements` reads afresh each time, also values and labels, and skips what is hidden.")
 
 

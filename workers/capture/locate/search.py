@@ -68,7 +68,8 @@ def _gaps(edges: Edges, strip: Strip, seeds: np.ndarray) -> tuple[np.ndarray, np
         likely |= (sides.reach(0.7) | (sides.hits > 2 * typical + 6)).any(axis=-1)
     for margin in (seeds[:, LEFT], edges.width - seeds[:, RIGHT], seeds[:, TOP], seeds[:, 0] * 0):
         likely |= gaps == margin[:, None]
-    return np.nonzero(likely)
+    seed, gap = np.nonzero(likely)
+    return seed, gap
 
 
 def _propose(edges: Edges, strip: Strip) -> tuple[np.ndarray, np.ndarray]:
@@ -113,9 +114,10 @@ def _measure(edges: Edges, strip: Strip, boxes: np.ndarray, gap: np.ndarray) -> 
     weight = np.where(lacking.any(axis=1), 0.6 * (sides.reach(0.8).sum(axis=1) == 3), 1)
     weight *= np.minimum(shown[:, RIGHT], edges.width) - np.maximum(shown[:, LEFT], 0) >= edges.stride
     weight *= np.where(shown[:, BOTTOM] > edges.height + 1, 0.3, 1)  # only a minimum size does that
-    everywhere, gains = np.zeros((2, *boxes.shape), np.int32), np.zeros(boxes.shape, np.float32)
+    everywhere: np.ndarray = np.zeros((2, *boxes.shape), np.int32)
+    gains = np.zeros(boxes.shape, np.float32)
     everywhere[:, row, tile], gains[row, tile] = sides, gain * weight[:, None]
-    return Sides(*everywhere), gains
+    return Sides(everywhere[0], everywhere[1]), gains
 
 
 def _score(
@@ -152,7 +154,7 @@ def _cuts_a_window(edges: Edges, strip: Strip, boxes: np.ndarray, gap: np.ndarra
         leaves_right[row, tile, None], left[row, tile, None] - 1 - past, right[row, tile, None] + past
     )
     y = boxes[row, tile, TOP:]
-    runs_on = edges.level_edge_at(*np.broadcast_arrays(x[:, None], y[..., None])).all(axis=-1)
+    runs_on = np.asarray(edges.level_edge_at(*np.broadcast_arrays(x[:, None], y[..., None])).all(axis=-1))
     unseen = (y <= 0) | (y >= edges.height)
     return np.bincount(row, (runs_on | unseen).all(axis=1) & runs_on.any(axis=1), len(boxes)) > 0
 

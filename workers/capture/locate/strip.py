@@ -43,7 +43,7 @@ class Strip:
         self.sizes = np.array([tile.size for tile in self.tiles])
         self.columns = np.array([tile.column for tile in self.tiles])
         self.insets = np.array([self._insets(tile) for tile in self.tiles])
-        self.bordered = self.insets.any(axis=1)
+        self.bordered = np.asarray(self.insets.any(axis=1))
         self.maybe_maximized = np.array([self._spans_output(tile.size[0]) for tile in self.tiles])
         self.full_height = abs(self.sizes[:, 1] - height) <= 1
         # Which sides face another tile across the gap.
