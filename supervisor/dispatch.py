@@ -78,6 +78,7 @@ def _audit_entry(call: Call, name: str, args: Arguments | None, result: Result |
         "in_batch": call.in_batch or None,
         "tool": name if name in all_tools() else "unknown",
         "arguments": args.for_audit(call) if args else {},
+        "window": call.acted_on and call.acted_on.id,
         "outcome": _outcome(result),
         "verification": body.get("verification", {}).get("state"),
         "may_have_sent": (body.get("may_have_sent") if result else call.may_have_sent) or None,

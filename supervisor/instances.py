@@ -130,7 +130,10 @@ def find(desk: str | None = None) -> Instance:
     if desk is not None:
         if found := desks().get(desk):
             return found
-        raise CuctlError("niri_unavailable", f"There is no desk {desk!r}. Start it: cuctl desk start {desk}")
+        others = f"Use {' or '.join(desks())}, or start" if desks() else "Start"
+        raise CuctlError(
+            "niri_unavailable", f"There is no desk {desk!r}. {others} it: cuctl desk start {desk}"
+        )
     candidates = sessions()
     display = os.environ.get("WAYLAND_DISPLAY")
     candidates = [each for each in candidates if f"/niri.{display}." in each.socket] or candidates

@@ -6,11 +6,13 @@ from collections.abc import AsyncIterator
 
 from ..protocol.compositor import Desktop, Window
 from ..protocol.errors import CuctlError
+from ..protocol.keyboard import AwaitApp
 from . import describe, elements, gate, shots
 from .call import Call
 from .results import Json, Outcome, Result
 
 DIALOG_S = 2.0  # from an app's making a window to the compositor's showing it
+READ_S = 1.0
 MARGIN_S = 0.5  # before the call's deadline
 
 
@@ -30,6 +32,10 @@ async def await_effect(call: Call, window: Window | None) -> None:
     """Until the app has dealt with the input, and any dialog that it opened or closed has come or gone."""
     async with _as_far_as_it_goes(call):
         before = call.desktop.windows.keys()
+        if window and call.may_have_sent:
+            # An app may answer accessibility before it has read its input, and would then seem to be done.
+            with contextlib.suppress(CuctlError):
+                await call.ask(AwaitApp(pid=window.pid), READ_S)
         if window and await elements.quiet(call, window):
             await call.until(lambda desktop: desktop.windows.keys() != before, DIALOG_S)
         await call.refresh()

@@ -1,5 +1,6 @@
 """`wait_for`."""
 
+import contextlib
 import time
 from collections.abc import Awaitable, Callable
 from typing import Literal, Self
@@ -9,6 +10,7 @@ from pydantic import Field, model_validator
 from ...protocol.compositor import Window
 from ...protocol.errors import CuctlError
 from .. import elements, ocr, shots
+from ..acting import watched
 from ..arguments import ActionArguments
 from ..call import Call
 from ..elements import NotAccessible
@@ -159,7 +161,11 @@ class _Wait:
 async def wait_for(call: Call, args: WaitArguments) -> Result:
     """Wait until a condition holds. One that holds already is met at once."""
     wait = _Wait(call, args)
-    found = await wait.run()
+    # A wait in the middle of a task must not keep its agent from hearing of a stop.
+    async with (
+        watched(call, leased=False) if call.hub.lease.held_by(call.session) else contextlib.nullcontext()
+    ):
+        found = await wait.run()
     missed = {
         "observed": "timeout",
         "detail": "It did not happen in time. Look at the window, or wait longer.",
