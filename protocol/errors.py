@@ -17,6 +17,9 @@ if TYPE_CHECKING:
         "upstream_error",
     ]  # fmt: skip
 
+# What a call that was not refused can have `observed`, and still not be done.
+IN_DOUBT = ("interrupted", "timeout", "uncertain")
+
 
 class CuctlError(Exception):
     """`detail` says what happened and what to do next; `extra` joins the result as it is.

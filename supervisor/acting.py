@@ -6,11 +6,11 @@ import time
 from collections.abc import AsyncIterator
 from typing import Any
 
-from ..protocol.errors import CuctlError
+from ..protocol.errors import IN_DOUBT, CuctlError
 from ..protocol.input import AwaitStillness, OwnerMoved
 from . import gate, observing
 from .call import Call
-from .results import IN_DOUBT, Outcome, Result
+from .results import Outcome, Result
 from .tools.definition import Tool
 
 STILL_S = 0.5

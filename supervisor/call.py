@@ -162,6 +162,10 @@ class Call:
                 "app_denied", f"The owner's policy denies window {window.id}. Ask them to do this part."
             )
 
+    def refuse_secret(self, password: bool) -> None:
+        if password and not self.policy.allow_secret_fields:
+            raise CuctlError("secret_field", "That is a password field. Ask the owner to fill it in.")
+
     def require_input(self, window: Window | None) -> None:
         """Raises unless `window` may get input or be closed. None stands for a panel or the bare desktop."""
         for layer in self.desktop.layers:

@@ -52,8 +52,10 @@ async def _watch(call: Call, output: Output, wanted: int | None) -> Scene:
             raise CuctlError("element_unmappable", "The output changed meanwhile. Try again.")
         if desktop.compositor == "sway":
             # Its tree runs ahead of the screen while windows take their new sizes.
-            await settle(call, output)
-            return await call.ask(Locate(desktop=await call.refresh(), output=output.name))
+            if time.monotonic() < desktop.moved_at + ANIMATION_S:
+                await settle(call, output)
+                desktop = await call.refresh()
+            return await call.ask(Locate(desktop=desktop, output=output.name))
         asked_at = time.monotonic()
         scene = await call.ask(Locate(desktop=desktop, output=output.name))
         sightings.append(Sighting(scene, asked_at, desktop.moved_at))

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from ..protocol.compositor import Window
+from ..protocol.errors import IN_DOUBT
 
 Json = dict[str, Any]
 Observed = Literal[
     "sent", "focused", "opened", "closed", "changed", "unchanged", "pending", "interrupted", "timeout", "uncertain"
 ]  # fmt: skip
 Reason = Literal["synthetic_input", "clipboard_paste", "accessibility_action_unasserted", "not_accessible"]
-IN_DOUBT = ("interrupted", "timeout", "uncertain")
 # An empty string under one of these is an answer, not an absence.
 MEANT_EMPTY = ("actual", "text", "value")
 

@@ -1,4 +1,4 @@
-"""When a shared supervisor should make way: for an upgraded cuctl, or for the service."""
+"""When a shared supervisor should make way: for an upgraded or removed cuctl, or for the service."""
 
 import contextlib
 import math
@@ -13,6 +13,7 @@ from .session import Session
 
 # Refs and screenshots end with the supervisor, so an agent that is still thinking about them gets this long.
 THINKING_S = 300.0
+UPGRADE_S = 60.0  # files that are missing for longer have been uninstalled
 
 
 def _installation() -> tuple[int, int] | None:
@@ -32,6 +33,7 @@ class Succession:
         self.heir: Process | None = None
         self._hub = hub
         self._calls = 0
+        self._installed_at = time.monotonic()  # when our files were last seen
         self._last_call: weakref.WeakKeyDictionary[Session, float] = weakref.WeakKeyDictionary()
 
     @contextlib.contextmanager
@@ -44,7 +46,10 @@ class Succession:
             self._last_call[session] = time.monotonic()
 
     def due(self) -> bool:
-        wanted = (self.heir and self.heir.alive()) or _installation() not in (LOADED, None)
+        if installation := _installation():
+            self._installed_at = time.monotonic()
+        removed = time.monotonic() - self._installed_at > UPGRADE_S
+        wanted = (self.heir and self.heir.alive()) or installation not in (LOADED, None) or removed
         if not wanted or self._calls or self._hub.lease.tenure:
             return False
         long_ago = time.monotonic() - THINKING_S

@@ -47,6 +47,7 @@ def call_line(entry: Entry, clock: str) -> str:
     when = moment(entry)
     notes = [
         entry.get("verification") in ("verified", "mismatch") and entry["verification"],
+        "window" in entry and f"in window {entry['window']}",
         entry.get("may_have_sent") and "may have sent input",
         entry.get("in_batch") and "in a batch",
         "duration_ms" in entry and f"{entry['duration_ms']} ms",

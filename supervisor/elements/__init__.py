@@ -20,7 +20,6 @@ from .watching import changes, forget, listing, matches, quiet, window_text
 
 __all__ = [
     "Element", "ElementTarget", "Field", "Mark", "NotAccessible", "activate", "boxes", "can_activate", "changes",
-    "field_of", "focus_element", "focused_field", "forget",
-    "listing", "matches", "quiet", "read_field",
+    "field_of", "focus_element", "focused_field", "forget", "listing", "matches", "quiet", "read_field",
     "refuse_secret_at", "resolve", "reveal", "takes_text", "verification", "wait_for_event", "window_text",
 ]  # fmt: skip

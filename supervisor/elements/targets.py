@@ -207,12 +207,13 @@ class _Search:
         if not certain:
             raise _Unread(lines(call, window, found), how <= Fit.CASELESS and not target.nth)
         if how == Fit.NONE or (how == Fit.PART and early):
+            near = lines(call, window, found or matching.nearest(tree.nodes, target.name or ""))
             detail = (
-                "Nothing in this window has that name and role. Try one of `nearest`, or call `elements`."
+                f"Nothing in this window has that name and role. {'Try one of `nearest`, or call' if near else 'Call'} "
+                "`elements`. What the app shows but does not list needs a screenshot and x, y."
             )
             if tree.loading:
                 detail = "The page has not loaded yet. Try again with a higher timeout_ms."
-            near = lines(call, window, found or matching.nearest(tree.nodes, target.name or ""))
             raise CuctlError("element_not_found", detail, window=window.id, nearest=near)
         if target.nth:
             if target.nth > len(found):

@@ -47,8 +47,7 @@ async def press(call: Call, element: Element) -> None:
 
 
 async def set_text(call: Call, element: Element, text: str) -> Outcome:
-    if element.role == "password_text" and not call.policy.allow_secret_fields:
-        raise CuctlError("secret_field", "That is a password field. Ask the owner to fill it in.")
+    call.refuse_secret(element.role == "password_text")
     if "editable" not in element.states:
         raise _invalid(element, "That element takes no text. For a terminal use `type_text`.")
     before = await touching.field_of(call, element)

@@ -39,11 +39,6 @@ async def _patiently(call: Call, ask: Callable[[], Awaitable[T]]) -> T:
                 raise
 
 
-def refuse_secret(call: Call, password: bool) -> None:
-    if password and not call.policy.allow_secret_fields:
-        raise CuctlError("secret_field", "That is a password field. Ask the owner to fill it in.")
-
-
 class FocusedField:
     """Follows the focus within one window for the length of a call."""
 
@@ -66,7 +61,7 @@ class FocusedField:
         if self._window and not self._confirmed and (left := self.stirred + STIRRED_S - time.monotonic()) > 0:
             await asyncio.sleep(left)
             field = await _patiently(self._call, lambda: self._ask(with_text))
-        refuse_secret(self._call, field is not None and field.password)
+        self._call.refuse_secret(field is not None and field.password)
         return field
 
     async def _ask(self, with_text: bool) -> Field | None:

@@ -6,7 +6,6 @@ from ...protocol.compositor import GetFocus, Window
 from ...protocol.errors import CuctlError
 from .. import elements, pointer
 from ..call import FOCUS_S, Call
-from .fields import refuse_secret
 
 PANEL = "none"
 
@@ -67,7 +66,7 @@ async def still_focused(call: Call, window: Window | None) -> None:
 async def focus_field(call: Call, element: elements.Element) -> bool:
     """Give a text field the keyboard. False if it had the focus within its window already."""
     call.require_input(element.window)
-    refuse_secret(call, element.role == "password_text")
+    call.refuse_secret(element.role == "password_text")
     if not elements.takes_text(element.node):
         raise CuctlError(
             "invalid_argument", "That element takes no text. Name a field.", element=element.line

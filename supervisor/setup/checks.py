@@ -185,7 +185,7 @@ def _policy() -> Iterator[Finding]:
     file = PolicyFile(policy_path())
     file.refresh()
     if file.error:
-        yield Finding("fail", "policy", "it is broken, so agents can only look", f"{short(file.error)}.")
+        yield Finding("fail", "policy", "it is broken, so agents can only look", short(file.error))
         return
     rules = file.current
     where = short(file.path) if os.path.exists(file.path) else "the defaults"

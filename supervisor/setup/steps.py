@@ -2,10 +2,12 @@
 
 import functools
 import json
+import os
+import signal
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from .. import niri_config
+from .. import connecting, instances, niri_config
 from . import accessibility, clients, completions, desktop_entries, installation, keys, starter, units
 from .dialog import Dialog, show
 from .text import Unfit
@@ -76,6 +78,15 @@ def install(dialog: Dialog, steps: dict[str, Step], only: Sequence[str], skip: S
     _finish(dialog, " ".join(advice), "Nothing has changed.")
 
 
+def _end_supervisors() -> None:
+    """No agent may keep the desktop once the stop key is gone."""
+    for instance in instances.sessions():
+        if not instance.desk and (connection := connecting.connect(instance)):
+            with connection:
+                os.kill(connecting.greet(connection, "status")["supervisor"]["pid"], signal.SIGTERM)
+            show("The supervisor is ended. Restart the agents that are running, or they will start another.")
+
+
 def undo(dialog: Dialog, steps: dict[str, Step], only: Sequence[str], skip: Sequence[str]) -> None:
     ledger = dialog.ledger
     made = {record.step for record in ledger.files.values()} | ledger.switched_on
@@ -85,4 +96,6 @@ def undo(dialog: Dialog, steps: dict[str, Step], only: Sequence[str], skip: Sequ
                 step.undo(dialog)
     if not dialog.dry_run:
         ledger.tidy()
+        if "keys" in made - {record.step for record in ledger.files.values()}:
+            _end_supervisors()
     _finish(dialog, "Done.", "Nothing has changed." if made else "There is nothing to undo.")

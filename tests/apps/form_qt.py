@@ -68,7 +68,10 @@ class Form(Ui.QMainWindow):
         for text, entry in entries.items():
             self.form.addRow(text, entry)
         notes = Ui.QPlainTextEdit(maximumHeight=70)
-        notes.textChanged.connect(lambda: self.log("change", "Notes", notes.toPlainText()))
+        # toPlainText would turn a no-break space into a space.
+        notes.textChanged.connect(
+            lambda: self.log("change", "Notes", notes.document().toRawText().replace("\u2029", "\n"))
+        )
         self.form.addRow("Notes", notes)
 
     def choices(self):

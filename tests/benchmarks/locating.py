@@ -57,6 +57,7 @@ def run(stage, look, seed, count, times):
             tally.update(dict(zip(COLUMNS, (*counts, len(wrong), len(moving)), strict=True)))
             for error in wrong + moving:
                 print(f"{look} {index}: window {error}")
+    assert tally["visible"], "no window's dots were found, so nothing was checked"
     return tally
 
 

@@ -87,10 +87,17 @@ def test_each_step_passes_the_gate(rig, agent):
     running = agent.start("batch", steps=[*steps, step("key", keys=["b"], expect="late")])
     wait_until(lambda: rig.audit()[-1]["tool"] == "key")
     rig.cuctl("stop")
-    late = rig.probe("late")
     reply = running.result()
-    assert (reply["completed"], reply["steps"][2]["error"], reply.blobs) == (2, "stopped", [])
-    assert probe.log.events("key_up", "a") and not late.log.events("key_down")
+    assert (reply["completed"], reply["steps"][1]["error"], reply.blobs) == (1, "stopped", [])
+    rig.cuctl("resume")
+
+    agent.call("acquire_desktop")
+    running = agent.start("batch", steps=[*steps, step("key", keys=["b"], expect="late")])
+    wait_until(lambda: rig.audit()[-1]["tool"] == "key")
+    rig.set_policy("broken")
+    late = rig.probe("late")
+    assert (running.result()["completed"], running.result()["steps"][2]["error"]) == (2, "read_only")
+    assert len(probe.log.events("key_up", "a")) == 2 and not late.log.events("key_down")
 
 
 @pytest.mark.parametrize("toolkit", ["gtk3", "gtk4", "qt6"])

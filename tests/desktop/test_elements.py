@@ -129,6 +129,10 @@ class TestEachToolkit:
     def test_a_menu_is_listed_while_it_is_open(self, form, agent):
         assert not listed(agent, name="Duplicate")
         agent.call("click", name="Actions")
+        [*_, item] = wait_until(lambda: listed(agent, role="menu_item")[1:])
+        if form.toolkit == "gtk4" and "name" not in item:
+            agent.call("key", keys=["Escape"], expect=form.id)
+            pytest.skip("this GTK 4 gives a menu's items no names")
         one(agent, "Duplicate", role="menu_item")
         agent.call("click", name="Duplicate")
         form.log.wait("click", "Duplicate")

@@ -5,6 +5,7 @@ import os
 
 import pytest
 
+from cuctl.protocol.process import Process
 from cuctl.supervisor.setup.accessibility import Accessibility
 from tests.support.agent import CUCTL
 from tests.support.owner import ESC, SHIFT
@@ -50,6 +51,8 @@ def test_setup_leads_to_a_click_and_a_working_stop_key():
         owner.press(ALT, CTRL, SHIFT, ESC)
         wait_until(lambda: not rig.runtime.stopped())
 
+        supervisor = Process.of(agent.call("status")["supervisor"]["pid"])
         rig.cuctl("setup", "--undo", "--yes", env=session)
+        wait_until(lambda: not supervisor.alive())
         assert rig.config_path.read_text() == CONFIG
         assert not (accessibility.flag() or os.listdir(rig.home / ".cursor") or rig.policy_path.exists())

@@ -58,15 +58,25 @@ def test_a_shell_has_the_same_tools(rig):
     def call(*words, **options):
         return rig.cuctl("call", "--desk", DESK, *words, **options)
 
-    assert "type_text(" in call().stdout
+    assert "type_text: " in (usage := call().stdout) and "auto|keys|paste" in usage
     ref = next(line.split()[0] for line in call("elements").stdout.splitlines() if '"Name"' in line)
     typed = json.loads(call("type_text", "-", input=json.dumps({"element": ref, "text": "Zoë"})).stdout)
     assert typed["verification"]["state"] == "verified" and app.log.state() == {"Name": "Zoë"}
     assert not rig.status()["lease"]["held"]
-    call("screenshot", "--image", str(rig.home / "shot.jpg"))
-    with Image.open(rig.home / "shot.jpg") as image:
-        assert image.size == (1456, 819)
-    for words in (("click", "{name: OK}"), ("clik",), ("click", '{"name": "Nope", "timeout_ms": 0}')):
+    for tool, arguments, kind in (
+        ("screenshot", "{}", "jpeg"),
+        ("acquire_desktop", '{"screenshot": true}', "png"),
+    ):
+        call(tool, arguments, "--image", str(rig.home / f"shot.{kind}"))
+        with Image.open(rig.home / f"shot.{kind}") as image:
+            assert (image.size, image.format) == ((1456, 819), kind.upper())
+    for words in (
+        ("click", "{name: OK}"),
+        ("clik",),
+        ("click", '{"name": "Nope", "timeout_ms": 0}'),
+        ("wait_for", '{"until": "title", "text": "Never", "timeout_ms": 0}'),
+        ("type_text", '{"name": "Digits", "text": "a1"}'),
+    ):
         done = call(*words, check=False)
         assert done.returncode == 1 and done.stderr.startswith("cuctl: ") and done.stderr.count("\n") == 1
 

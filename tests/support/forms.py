@@ -16,14 +16,10 @@ EACH_TOOLKIT = ["gtk3", ON_SWAY["gtk4"], ON_SWAY["qt6"], "chromium", ON_SWAY["fi
 
 
 def open_form(rig, toolkit, **options):
-    """The result has `log`, `toolkit`, `process`, and `id` as a `window` argument."""
+    """The result has `log`, `toolkit`, `process` and `id`."""
     if not toolkits.installed(toolkit):
         pytest.skip(f"{toolkit} is not installed")
-    app = rig.enter(toolkits.form(toolkit, rig.home, **options))
-    window = rig.open(app.argv, app.app_id)
-    app.log.wait("ready")
-    window.log, window.toolkit = app.log, toolkit
-    return window
+    return rig.form(toolkit, **options)
 
 
 def open_writer(rig, text):

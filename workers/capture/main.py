@@ -7,6 +7,8 @@ import time
 # OpenBLAS would start a thread for each core, which nothing here has work for.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
+import numpy as np
+
 from ...protocol.capture import Answer, Locate, Resembles, Settle
 from ...protocol.channel import Link
 from ...protocol.scene import Scene
@@ -24,7 +26,8 @@ async def main(link: Link) -> None:
 
     async def locate_now(request: Locate) -> Scene:
         output = request.desktop.outputs[request.output]
-        return locate(await screen.frame(output), request.desktop, output)
+        told = request.desktop.compositor == "sway"  # its IPC has every window's place
+        return locate(np.empty((0, 0, 3)) if told else await screen.frame(output), request.desktop, output)
 
     async def resembles(request: Resembles) -> Answer:
         output = request.desktop.outputs[request.output]

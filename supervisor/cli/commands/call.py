@@ -1,18 +1,20 @@
 """`cuctl call`: the tools, for a shell."""
 
 import base64
+import io
 import json
 import subprocess
 import sys
 from pathlib import Path
 from typing import Any
 
-from ....protocol.errors import CuctlError
+from ....protocol.errors import IN_DOUBT, CuctlError
 from ....protocol.runtime import private_directory
 from ... import instances
 from .. import CUCTL
 from ..app import Desk, app
 
+IMAGES = {".jpg": "image/jpeg", ".jpeg": "image/jpeg", ".png": "image/png"}
 HELLO = {
     "protocolVersion": "2025-06-18",
     "capabilities": {},
@@ -58,6 +60,27 @@ def _acts(name: object, arguments: dict[str, Any], tools: list[dict[str, Any]]) 
     return name in acting and name not in ("acquire_desktop", "release_desktop")
 
 
+def _usage(tool: dict[str, Any]) -> str:
+    lines, schema = [f"{tool['name']}: {tool['description']}"], tool["inputSchema"]
+    for name, each in schema["properties"].items():
+        kind = "|".join(each["enum"]) if "enum" in each else each["type"]
+        notes = [kind, "required" * (name in schema.get("required", ())), each.get("description")]
+        lines.append(f"    {name:15}{', '.join(filter(None, notes))}")
+    return "\n".join(lines)
+
+
+def _failure(result: dict[str, Any]) -> str | None:
+    """A script must not go on after a wait that timed out or a text that did not arrive, either."""
+    text = result["content"][0]["text"]
+    body = json.loads(text) if text.startswith("{") else {}
+    if body.get("error") == "ref_invalid":
+        return f"{body['detail']} From a shell, the screenshot and the action must be steps of one batch."
+    mismatch = body.get("verification", {}).get("state") == "mismatch"
+    if result.get("isError") or mismatch or body.get("observed") in IN_DOUBT:
+        return body.get("detail", "It did not go as meant; see `verification`.")
+    return None
+
+
 def _show(result: dict[str, Any], image: Path | None) -> None:
     text, *images = result["content"]
     print(text["text"])
@@ -66,7 +89,13 @@ def _show(result: dict[str, Any], image: Path | None) -> None:
             private_directory(instances.runtime_home()), f"cuctl-call.{each['mimeType'].split('/')[1]}"
         )
         path = path.with_stem(f"{path.stem}-{number}") if len(images) > 1 else path
-        path.write_bytes(base64.b64decode(each["data"]))
+        data = base64.b64decode(each["data"])
+        if IMAGES[path.suffix.lower()] == each["mimeType"]:
+            path.write_bytes(data)
+        else:
+            from PIL import Image
+
+            Image.open(io.BytesIO(data)).save(path)
         print(f"image: {path}", file=sys.stderr)
 
 
@@ -74,7 +103,7 @@ def _show(result: dict[str, Any], image: Path | None) -> None:
 def call(
     tool: str | None = None, arguments: str = "{}", /, *, desk: Desk = None, image: Path | None = None
 ) -> None:
-    """Call one tool, taking the lease around an action. With no tool, list them.
+    """Call one tool, taking the lease around an action. With no tool, list them and their arguments.
 
     A pixel is valid only under the lease of its screenshot, so put `screenshot` and the click in one `batch`.
 
@@ -86,16 +115,17 @@ def call(
         Where to write a screenshot. By default it goes to the runtime directory.
     """
     given = _arguments(arguments)
+    if image and (image.suffix.lower() not in IMAGES or not image.parent.is_dir()):
+        raise CuctlError("invalid_argument", "--image must be a .jpg or .png in a folder that exists.")
+    if image and tool == "screenshot":
+        given.setdefault("format", IMAGES[image.suffix.lower()].removeprefix("image/"))
     instances.find(desk)  # a mistyped name must not start a desk
     command = [*CUCTL, "serve", *(["--desk", desk] if desk else [])]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8") as bridge:
         _ask(bridge, "initialize", HELLO)
         tools = _ask(bridge, "tools/list", {})["tools"]
         if tool is None:
-            for each in tools:
-                print(
-                    f"{each['name']}({', '.join(each['inputSchema']['properties'])})\n    {each['description']}"
-                )
+            print("\n".join(map(_usage, tools)))
             return
 
         def use(name: str, arguments: dict[str, Any]) -> dict[str, Any]:
@@ -108,5 +138,5 @@ def call(
         if acts:
             use("release_desktop", {"restore_focus": False})
     _show(result, image)
-    if result.get("isError"):
-        sys.exit(f"cuctl: {json.loads(result['content'][0]['text'])['detail']}")
+    if why := _failure(result):
+        sys.exit(f"cuctl: {why}")
