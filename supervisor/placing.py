@@ -21,6 +21,11 @@ class Sighting(NamedTuple):
     moved_at: float  # when an animation may last have begun
 
 
+def _seen(scene: Scene, wanted: int | None) -> bool:
+    # A floating window in flight is unsure, and may be about to cover the wanted one.
+    return bool(scene.placed and not scene.if_still and (wanted is None or wanted in scene.placed))
+
+
 def at_rest(sightings: list[Sighting], wanted: int | None) -> Scene | None:
     """The last scene, if the sightings show that the windows (or just the one `wanted`) have stopped."""
     scene, now, moved_at = sightings[-1]
@@ -30,9 +35,7 @@ def at_rest(sightings: list[Sighting], wanted: int | None) -> Scene | None:
     recent = [each.scene for each in sightings if each.moved_at == moved_at][-needed:]
     if len(recent) < needed:
         return None
-    # A floating window in flight is unsure, and may be about to cover the wanted one.
-    seen = scene.placed and not scene.if_still and (wanted is None or wanted in scene.placed)
-    if seen and all(each.placed == scene.placed for each in recent):
+    if _seen(scene, wanted) and all(each.placed == scene.placed for each in recent):
         return scene
     # Without edges to watch, only time tells that a window has stopped. A video keeps the frames changing.
     unchanged = (
@@ -43,8 +46,19 @@ def at_rest(sightings: list[Sighting], wanted: int | None) -> Scene | None:
     return None
 
 
+class _LastAtRest(dict[str, Sighting]):
+    """By output."""
+
+
+def as_before(last: Sighting | None, now: Sighting, wanted: int | None) -> bool:
+    """Whether one frame will do: long after any event, it shows the windows where they last came to rest."""
+    calm = last and last.moved_at == now.moved_at < now.asked_at - ANIMATION_S
+    return bool(calm and last and _seen(now.scene, wanted) and last.scene.placed == now.scene.placed)
+
+
 async def _watch(call: Call, output: Output, wanted: int | None) -> Scene:
     sightings: list[Sighting] = []
+    last = call.session.state(_LastAtRest)
     end = time.monotonic() + PATIENCE_S
     while True:
         desktop = await call.refresh()
@@ -59,7 +73,10 @@ async def _watch(call: Call, output: Output, wanted: int | None) -> Scene:
         asked_at = time.monotonic()
         scene = await call.ask(Locate(desktop=desktop, output=output.name))
         sightings.append(Sighting(scene, asked_at, desktop.moved_at))
-        if (scene := at_rest(sightings, wanted)) and (await call.refresh()).moved_at == desktop.moved_at:
+        if not as_before(last.get(output.name), sightings[-1], wanted):
+            scene = at_rest(sightings, wanted)
+        if scene and (await call.refresh()).moved_at == desktop.moved_at:
+            last[output.name] = sightings[-1]
             return scene
         if asked_at > end and len(sightings) > 10:
             here = [it for it in desktop.windows.values() if desktop.output_showing(it) == output]

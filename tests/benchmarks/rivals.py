@@ -1,6 +1,6 @@
 """cuctl and cua-driver take turns at the same jobs on one desk, through the same client. Each job is checked.
 
-cua-driver must be on PATH (`pipx install cua-driver==0.37.0`); without it, only our side is timed.
+`make bench` puts cua-driver on PATH; without it, only our side is timed.
 """
 
 import base64
@@ -16,7 +16,7 @@ from PIL import Image
 from tests.support.agent import CUCTL
 from tests.support.rig import DESK, Rig, wait_until
 
-from .measuring import Wire, compositors, head, in_turns, row
+from .measuring import Wire, compositors, head, in_turns, row, timed
 
 RUNS = 15
 RIVAL = ["cua-driver", "mcp", "--direct"]
@@ -28,24 +28,30 @@ RIVAL_ENV = {
 }
 
 
+def does_it(work):
+    try:
+        timed(work)
+    except AssertionError:
+        return False
+    return True
+
+
 class Match:
     def __init__(self, rig):
         self.rig = rig
         self.servers = [([CUCTL, "serve", "--desk", DESK], rig.env)]
-        # It finds no windows on niri.
-        if rig.compositor == "sway" and shutil.which(RIVAL[0]):
+        if shutil.which(RIVAL[0]):
             self.servers.append((RIVAL, rig.desk_env | RIVAL_ENV))
         self.wires = [Wire(*server) for server in self.servers]
         self.ours, self.theirs = self.wires[0], self.wires[-1]
         self.ours.call("acquire_desktop")
 
     def play(self, job, ours, theirs):
-        times = in_turns([ours, theirs][: len(self.wires)], RUNS)
-        row(
-            self.rig.compositor,
-            job,
-            *([*times, f"{times[1] / times[0]:.1f}"] if times[1:] else [*times, "", ""]),
-        )
+        if self.theirs is not self.ours and does_it(theirs):
+            times = in_turns([ours, theirs], RUNS)
+            row(self.rig.compositor, job, *times, times[1] / times[0])
+        else:
+            row(self.rig.compositor, job, *in_turns([ours], RUNS), "not done", "")
 
     def their_window(self):
         if self.theirs is self.ours:
@@ -92,7 +98,7 @@ class Match:
             def work():
                 app.log.clear()
                 send()
-                return lambda: app.log.wait(event, name)
+                return lambda: app.log.wait(event, name, timeout=5)
 
             return work
 
@@ -121,8 +127,10 @@ class Match:
                 send(text)
 
                 def check():
-                    wait_until(lambda: app.log.state().get("Notes") == text)
-                    self.ours.call("type_text", name="Notes", text="", replace=True)
+                    try:
+                        wait_until(lambda: app.log.state().get("Notes") == text, 5)
+                    finally:
+                        self.ours.call("type_text", name="Notes", text="", replace=True)
 
                 return check
 

@@ -103,9 +103,10 @@ class App:
             self._direct.close()
         self.heard()
 
-    def heard(self) -> None:
+    def heard(self, of_content: bool = True) -> None:
         self.events += 1
-        self.last_event = time.monotonic()
+        if of_content:
+            self.last_event = time.monotonic()
         self._heard.set()
         self._heard.clear()
 

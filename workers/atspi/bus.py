@@ -98,7 +98,8 @@ class Bus:
         elif signal.sender and (app := self._apps.get(signal.sender)):
             if signal.member == "StateChanged" and signal.body[0] == "focused" and signal.body[1]:
                 app.focus = (app.name, signal.path or ROOT)
-            app.heard()
+            # A scroll bar that fades in moves everything for half a second, and is no reason to wait.
+            app.heard(of_content=signal.member != "BoundsChanged")
 
     def holds(self, app: App) -> bool:
         return self._wire is not None and not self._wire.closed and self._apps.get(app.name) is app
