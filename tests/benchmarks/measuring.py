@@ -27,9 +27,9 @@ def timed(work):
     return took
 
 
-def in_turns(works, runs):
-    """The median time of each, after one round to warm up."""
-    rounds = [[timed(work) for work in works] for _ in range(runs + 1)][1:]
+def in_turns(works, runs, rest=0):
+    """The median time of each, after one round to warm up. `rest` lets what a turn set off die down."""
+    rounds = [[time.sleep(rest) or timed(work) for work in works] for _ in range(runs + 1)][1:]
     return [statistics.median(times) for times in zip(*rounds, strict=True)]
 
 

@@ -18,7 +18,7 @@ from tests.support.rig import DESK, Rig, wait_until
 
 from .measuring import Wire, compositors, head, in_turns, row, timed
 
-RUNS = 15
+RUNS, REST_S = 9, 0.4
 RIVAL = ["cua-driver", "mcp", "--direct"]
 RIVAL_ENV = {
     "CUA_DRIVER_RS_ENABLE_WAYLAND": "1",
@@ -45,13 +45,16 @@ class Match:
         self.wires = [Wire(*server) for server in self.servers]
         self.ours, self.theirs = self.wires[0], self.wires[-1]
         self.ours.call("acquire_desktop")
+        if self.theirs is not self.ours:
+            # Its animated pointer would slow down both sides.
+            self.theirs.call("set_agent_cursor_enabled", enabled=False)
 
     def play(self, job, ours, theirs):
         if self.theirs is not self.ours and does_it(theirs):
-            times = in_turns([ours, theirs], RUNS)
+            times = in_turns([ours, theirs], RUNS, REST_S)
             row(self.rig.compositor, job, *times, times[1] / times[0])
         else:
-            row(self.rig.compositor, job, *in_turns([ours], RUNS), "not done", "")
+            row(self.rig.compositor, job, *in_turns([ours], RUNS, REST_S), "not done", "")
 
     def their_window(self):
         if self.theirs is self.ours:
