@@ -19,7 +19,7 @@ test: test-packages .venv/has-test
 # An editable install starts more slowly than the one that users have.
 bench: test-packages
 	$(PYTHON) -m venv .venv/bench
-	.venv/bench/bin/pip install --quiet . cua-driver==0.37.0
+	.venv/bench/bin/pip install --quiet . pytest cua-driver==0.37.0
 	PATH="$(CURDIR)/.venv/bench/bin:$$PATH" python -m tests.benchmarks
 
 chaos: test-packages .venv/has-test

@@ -18,7 +18,7 @@ from tests.support.rig import DESK, Rig, wait_until
 
 from .measuring import Wire, compositors, head, in_turns, row, timed
 
-RUNS, REST_S = 9, 0.4
+RUNS, REST_S = 7, 0.3
 RIVAL = ["cua-driver", "mcp", "--direct"]
 RIVAL_ENV = {
     "CUA_DRIVER_RS_ENABLE_WAYLAND": "1",
