@@ -1,6 +1,7 @@
 """What a tool gives back."""
 
 import json
+import re
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
@@ -14,6 +15,8 @@ Observed = Literal[
 Reason = Literal["synthetic_input", "clipboard_paste", "accessibility_action_unasserted", "not_accessible"]
 # An empty string under one of these is an answer, not an absence.
 MEANT_EMPTY = ("actual", "text", "value")
+# JSON leaves these as they are, but they steer a terminal, end a line or turn text round.
+STEERING = re.compile("[\x80-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
 def unverified(reason: Reason = "synthetic_input") -> Json:
@@ -71,4 +74,5 @@ class Result:
     def text(self) -> str:
         if isinstance(self.body, str):
             return self.body
-        return json.dumps(compact(self.body), separators=(",", ":"), ensure_ascii=False)
+        text = json.dumps(compact(self.body), separators=(",", ":"), ensure_ascii=False)
+        return STEERING.sub(lambda found: json.dumps(found[0])[1:-1], text)

@@ -1,5 +1,6 @@
 import dataclasses
 import itertools
+import json
 import re
 
 import pytest
@@ -10,6 +11,7 @@ from cuctl.protocol.geometry import Rect
 from cuctl.supervisor.gate import read_only_reason
 from cuctl.supervisor.lock import decide
 from cuctl.supervisor.pixels import why_outdated
+from cuctl.supervisor.results import Result
 from cuctl.supervisor.session import safe_name
 from cuctl.supervisor.shots import Screenshot
 
@@ -46,6 +48,12 @@ def test_versions(version, too_old):
 @given(st.text(max_size=200))
 def test_any_client_name_is_safe_to_show(name):
     assert re.fullmatch(r"[A-Za-z0-9 ._+@-]{1,64}", safe_name(name), re.ASCII)
+
+
+def test_a_title_cannot_steer_the_terminal_that_shows_a_result():
+    body = {"title": "a\x1b[2J\x9b2J\u202e\u2028\né"}
+    text = Result(body).text()
+    assert text.isprintable() and "é" in text and json.loads(text) == body
 
 
 def test_what_outdates_a_screenshot():
