@@ -22,9 +22,12 @@ def log(event, value=None):
 
 
 def changed(buffer):
-    """One line for a burst of keys, or the log would grow with the square of the text."""
+    """One line for a burst of keys, or the log would grow with the square of the text.
+
+    On a timer: while keys keep coming, a busy app is never idle.
+    """
     if not pending:
-        pending.append(GLib.idle_add(lambda: log("change", buffer.props.text) or pending.clear()))
+        pending.append(GLib.timeout_add(20, lambda: log("change", buffer.props.text) or pending.clear()))
 
 
 def key(_, event):

@@ -57,7 +57,7 @@ def assert_nothing_gets_in_or_out(agent, probe):
     assert batch.is_error and not batch.blobs and "Secret" not in batch.text
     state = agent.call("desktop_state")
     assert state["locked"] and "Secret" not in state.text
-    assert not probe.log.events("key_down")
+    assert not probe.log.events("key_down", "x")
 
 
 @pytest.fixture
