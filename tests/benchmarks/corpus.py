@@ -1,7 +1,7 @@
 """The whole corpus in every toolkit, judged by each app's own log.
 
 Words narrow it: `python -m tests.benchmarks.corpus niri foot chromium`. With `keys` it types all that keys can
-carry, and with `de` or `ru` niri has that layout.
+carry, and with `de` or `ru` the compositor has that layout.
 """
 
 import shutil
@@ -55,7 +55,9 @@ def main(words):
     failed = False
     print(f"{len(CORPUS)} strings\n{'':16}{'exact':>7}{'verified':>10}{'refused':>9}{'seconds':>9}")
     for compositor in filter(shutil.which, chosen(COMPOSITORS)):
-        with Rig(compositor, config=config if compositor == "niri" else None) as rig:
+        with Rig(
+            compositor, config=config if compositor == "niri" else f"input * xkb_layout {layout}"
+        ) as rig:
             for toolkit in filter(installed, chosen([*FORMS, "foot"])):
                 began = time.monotonic()
                 with rig.scope():

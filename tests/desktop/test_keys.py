@@ -165,3 +165,16 @@ def test_the_owners_layout_and_locks_are_as_before(compositor):
                 editor.log.wait("change", "Text", held := f"{held}{text}{letter}1")
             agent.call("type_text", text="new", replace=True, expect="editor")
             editor.log.wait("change", "Text", held := "new")
+
+
+@pytest.mark.only("sway")
+def test_another_keyboard_keeps_its_layout(compositor):
+    with Rig(compositor) as rig:
+        editor, agent, held = open_editor(rig), rig.agent(), ""
+        agent.call("acquire_desktop")
+        for layout, letter in (("de", "y"), ("ru", "я")):
+            rig.owner.layout(layout)
+            for text in ("yz Yz ü^", "ё\n"):
+                agent.call("type_text", text=text, expect="editor")
+                rig.owner.press(physical.Z)
+                editor.log.wait("change", "Text", held := f"{held}{text}{letter}")

@@ -25,6 +25,12 @@ class Owner:
 
         self._portal.call(run)
 
+    def layout(self, name):
+        """For a sway desk, where each keyboard has its own. A nested niri takes the one in its config."""
+        parts = {"keycodes": "evdev", "types": "complete", "compat": "complete", "symbols": f"pc+{name}"}
+        text = "".join(f'xkb_{part} {{ include "{source}" }};' for part, source in parts.items())
+        self._do(lambda: self._devices.keymap(f"xkb_keymap {{ {text} }};"))
+
     def key(self, code, down):
         self._do(lambda: self._devices.key(code, down))
 

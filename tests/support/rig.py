@@ -246,7 +246,7 @@ class Rig:
 
     @property
     def owner(self):
-        """On niri only."""
+        """To niri their input is physical. To a sway desk it is just another keyboard's and pointer's."""
         self._owner = self._owner or Owner(self.portal, str(self.directory / "wayland-sway"))
         return self._owner
 
