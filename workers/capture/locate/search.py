@@ -76,7 +76,7 @@ def _propose(edges: Edges, strip: Strip) -> tuple[np.ndarray, np.ndarray]:
     found = []
     for size in np.unique(strip.sizes, axis=0):
         alike = np.flatnonzero((strip.sizes == size).all(axis=1))
-        seeds = _seeds(edges, strip, alike[0])
+        seeds = _seeds(edges, strip, int(alike[0]))
         seed, gap = _gaps(edges, strip, seeds)
         for shape in range(len(strip.offsets)):
             within = strip.offsets[shape, alike, None] + gap[:, None] * strip.gaps[shape, alike, None]
