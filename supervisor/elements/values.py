@@ -106,7 +106,12 @@ async def _set_number(call: Call, element: Element, value: str) -> Outcome:
         return _already(element, "value", f"{meant:.15g}")
     if element.detail.web and "editable" in element.states:
         # A page hears of a number that is set only if it is typed.
-        return await set_text(call, element, value.strip())
+        outcome = await set_text(call, element, value.strip())
+        # Chromium may go on telling the old text of such a field, though it has the new number.
+        now = outcome.verification["state"] == "mismatch" and await touching.once(call, element, as_meant)
+        if now and as_meant(now):
+            return _outcome(element, read_back("value", f"{meant:.15g}", True), True)
+        return outcome
     touching.require_own_actions(element)
     request = SetNumber(place=asking.place(call, element.window), address=element.node.address, number=meant)
     await asking.answer(call.send(request))
