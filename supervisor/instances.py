@@ -128,9 +128,9 @@ def user_sessions() -> list[Instance]:
 
 def find(desk: str | None = None) -> Instance:
     if desk is not None:
-        if found := desks().get(desk):
+        if found := (running := desks()).get(desk):
             return found
-        others = f"Use {' or '.join(desks())}, or start" if desks() else "Start"
+        others = f"Use {' or '.join(running)}, or start" if running else "Start"
         raise CuctlError(
             "niri_unavailable", f"There is no desk {desk!r}. {others} it: cuctl desk start {desk}"
         )

@@ -7,6 +7,8 @@ import shutil
 import stat
 import tempfile
 
+from ..cli.lines import inert
+
 
 class Unfit(Exception):
     """A change that cannot be made. Says why, and what to do about it."""
@@ -19,7 +21,7 @@ def short(path: str) -> str:
 
 def printable(text: str) -> str:
     """Names from files and apps must not steer the terminal."""
-    return "".join(char if char.isprintable() or char == "\t" else ascii(char)[1:-1] for char in text)
+    return "\t".join(map(inert, text.split("\t")))
 
 
 def read(path: str) -> str | None:

@@ -3,7 +3,8 @@
 import pytest
 
 from tests.support.corpus import CORPUS, MARKS
-from tests.support.toolkits import BROWSERS, installed
+from tests.support.forms import open_form
+from tests.support.toolkits import BROWSERS
 
 SAMPLE = [
     MARKS + " aBc",
@@ -15,10 +16,8 @@ SAMPLE = [
 
 @pytest.fixture(scope="module", params=["gtk3", "gtk4", "qt6", "chromium", "firefox"])
 def session(shared_rig, request):
-    if not installed(request.param):
-        pytest.skip(f"{request.param} is not installed")
     with shared_rig.scope():
-        window = shared_rig.form(request.param)
+        window = open_form(shared_rig, request.param)
         agent = shared_rig.agent()
         agent.call("acquire_desktop")
         yield window, agent
