@@ -9,7 +9,8 @@ import sys
 import time
 
 from tests.support import toolkits
-from tests.support.forms import listed, one, open_form, pyatspi_walk
+from tests.support.controls import pyatspi_walk
+from tests.support.forms import listed, one, open_form
 from tests.support.rig import Rig, wait_until
 
 RUNS = 9

@@ -33,6 +33,25 @@ def test_the_surface_is_small_flat_and_annotated(rig):
         check(tool.input_schema)
 
 
+def test_tools_can_be_taken_away(rig):
+    observer = rig.agent(options=("--desk", DESK, "--tools", "observe"))
+    assert set(observer.tools()) == {
+        "status",
+        "desktop_state",
+        "screenshot",
+        "elements",
+        "read_text",
+        "wait_for",
+    }
+    observer.refused("unsupported", "acquire_desktop")
+    rig.set_policy('deny_tools = ["screenshot"]')
+    agent = rig.agent()
+    assert "screenshot" not in agent.tools() and "screenshot" not in observer.tools()
+    agent.refused("unsupported", "screenshot")
+    agent.refused("unsupported", "batch", steps=[{"tool": "screenshot"}])
+    assert not agent.call("acquire_desktop", screenshot=True).blobs
+
+
 def test_arguments_are_read_as_models_send_them(rig, agent):
     probe = rig.probe()
     agent.call("key", keys='["a", "b"]', expect=probe.id, hold_ms="1", screenshot=None)

@@ -112,23 +112,3 @@ def test_other_niri_actions_need_unrestricted(rig, agent):
 def test_sway_declares_what_it_lacks(rig, agent):
     assert "niri_action" not in agent.call("status")["capabilities"]
     assert "may_have_sent" not in agent.refused("unsupported", "niri_action", action={"CenterColumn": {}})
-
-
-@pytest.mark.only("sway")
-def test_tools_can_be_taken_away(rig):
-    observer = rig.agent(options=("--desk", "t", "--tools", "observe"))
-    assert set(observer.tools()) == {
-        "status",
-        "desktop_state",
-        "screenshot",
-        "elements",
-        "read_text",
-        "wait_for",
-    }
-    observer.refused("unsupported", "acquire_desktop")
-    rig.set_policy('deny_tools = ["screenshot"]')
-    agent = rig.agent()
-    assert "screenshot" not in agent.tools() and "screenshot" not in observer.tools()
-    agent.refused("unsupported", "screenshot")
-    agent.refused("unsupported", "batch", steps=[{"tool": "screenshot"}])
-    assert not agent.call("acquire_desktop", screenshot=True).blobs

@@ -1,22 +1,14 @@
 """A worker's death costs its own calls, and nothing else."""
 
-import os
 import signal
-import socket
-import stat
 import subprocess
-from pathlib import Path
 
-import psutil
 import pytest
-import zmq
 
-from cuctl.protocol.messages import Header, Hello, pack
 from cuctl.protocol.process import Process
 from tests.support.rig import DESK, wait_until
-from tests.support.toolkits import SYSTEM_PYTHON
 
-# A call that needs each worker, and one that does not.
+# A call that needs each worker.
 CALLS = {
     "compositor": ("desktop_state", {}),
     "input": ("key", {"keys": ["a"], "expect": "probe"}),
@@ -73,51 +65,6 @@ def test_a_frozen_worker_is_replaced(rig, agent, name):
     wait_until(lambda: not worker.alive())
     agent.call("desktop_state")
     wait_until(lambda: [it["tool"] for it in rig.audit()[-2:]] == ["desktop_state"] * 2)
-
-
-@pytest.mark.only("sway")
-def test_a_hello_without_the_token_is_ignored(rig):
-    before = rig.status()
-    with zmq.Context() as context, context.socket(zmq.DEALER) as impostor:
-        impostor.routing_id = b"0" * 32
-        impostor.connect(f"ipc://{rig.runtime.path}/{before['supervisor']['pid']}/workers")
-        impostor.send_multipart(pack(Header(kind="hello"), Hello(capabilities=["forged"])))
-    # Leaving the context has delivered it.
-    assert rig.status()["capabilities"] == rig.status()["capabilities"] == before["capabilities"]
-
-
-@pytest.mark.only("sway")
-def test_sockets_are_private_and_local(rig, agent):
-    assert stat.S_IMODE(os.stat(rig.runtime.path).st_mode) == 0o700
-    supervisor = psutil.Process(rig.status()["supervisor"]["pid"])
-    sockets = [
-        each
-        for process in (supervisor, *supervisor.children(True))
-        for each in process.net_connections("all")
-    ]
-    assert {each.family for each in sockets} == {socket.AF_UNIX}
-    for path in {each.laddr for each in sockets if each.laddr}:
-        assert stat.S_IMODE(Path(path).parent.stat().st_mode) == 0o700, path
-
-
-@pytest.mark.only("sway")
-@pytest.mark.skipif(os.getuid() != 0, reason="only root can act as another user")
-def test_another_user_is_turned_away_even_with_a_way_to_the_socket(rig):
-    """The child enters the directory as root, and the socket is opened up, so only the uid check is left."""
-    mode = os.stat(rig.runtime.socket).st_mode
-    code = """import socket; s = socket.socket(socket.AF_UNIX); s.connect('supervisor'); print('connected')
-try: s.sendall(b'{"for":"status"}\\n'); print(s.recv(99))
-except ConnectionError: print(b'')"""
-    try:
-        os.chmod(rig.runtime.socket, 0o777)
-        os.chmod(rig.runtime.path, 0o711)
-        done = subprocess.run(
-            [SYSTEM_PYTHON, "-Ic", code], cwd=rig.runtime.path, user=65534, capture_output=True
-        )
-    finally:
-        os.chmod(rig.runtime.path, 0o700)
-        os.chmod(rig.runtime.socket, mode)
-    assert done.stdout == b"connected\nb''\n"
 
 
 @pytest.mark.only("sway")

@@ -1,7 +1,5 @@
-"""Opening the test form on a rig, and asking pyatspi what it sees."""
+"""Opening the test form or a document on a rig, and finding its elements."""
 
-import json
-import subprocess
 import tempfile
 from pathlib import Path
 
@@ -45,8 +43,3 @@ def one(agent, name, **arguments):
         return [it for it in reply.get("elements", []) if it.get("name") == name]
 
     return wait_until(found)[0]
-
-
-def pyatspi_walk(rig, pid, depth="full"):
-    command = [toolkits.SYSTEM_PYTHON, "-B", str(toolkits.APPS / "pyatspi_walk.py"), str(pid), depth]
-    return json.loads(subprocess.run(command, env=rig.desk_env, capture_output=True, check=True).stdout)

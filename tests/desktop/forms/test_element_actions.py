@@ -2,30 +2,11 @@
 
 import pytest
 
-from tests.support.forms import EACH_TOOLKIT, one, open_form
+from tests.support.forms import EACH_TOOLKIT, one
 from tests.support.rig import wait_until
 from tests.support.toolkits import BROWSERS
 
-
-@pytest.fixture(scope="module", params=EACH_TOOLKIT)
-def session(shared_rig, request):
-    with shared_rig.scope():
-        window = open_form(shared_rig, request.param)
-        agent = shared_rig.agent()
-        agent.call("acquire_desktop")
-        one(agent, "Submit")
-        yield window, agent
-
-
-@pytest.fixture
-def form(session):
-    session[0].log.clear()
-    return session[0]
-
-
-@pytest.fixture
-def agent(session):
-    return session[1]
+pytestmark = pytest.mark.parametrize("toolkit", EACH_TOOLKIT, scope="module")
 
 
 def verdict(reply):
