@@ -1,17 +1,14 @@
 """A message field whose app raises an alert once 40 characters are in: alerting.py LOG."""
 
-import json
 import sys
 
 import gi
+from applog import logger
 
 gi.require_version("Gtk", "3.0")
 from gi.repository import GLib, Gtk  # noqa: E402
 
-
-def log(event, name=None, value=None):
-    with open(sys.argv[1], "a") as file:
-        file.write(json.dumps({"event": event, "name": name, "value": value}) + "\n")
+log = logger(sys.argv[1])
 
 
 def changed(_):

@@ -3,10 +3,11 @@
 While the file LOG.hang exists, it hangs between reading a paste key and acting on it.
 """
 
-import json
 import os
 import sys
 import time
+
+from applog import logger
 
 os.environ["NO_AT_BRIDGE"] = "1"
 
@@ -15,10 +16,7 @@ import gi
 gi.require_version("Gtk", "3.0")
 from gi.repository import GLib, Gtk  # noqa: E402
 
-
-def log(event, value=None):
-    with open(sys.argv[1], "a") as file:
-        file.write(json.dumps({"event": event, "name": "Text", "value": value}) + "\n")
+log = logger(sys.argv[1])
 
 
 def changed(buffer):
@@ -27,7 +25,9 @@ def changed(buffer):
     On a timer: while keys keep coming, a busy app is never idle.
     """
     if not pending:
-        pending.append(GLib.timeout_add(20, lambda: log("change", buffer.props.text) or pending.clear()))
+        pending.append(
+            GLib.timeout_add(20, lambda: log("change", "Text", buffer.props.text) or pending.clear())
+        )
 
 
 def key(_, event):

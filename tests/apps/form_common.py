@@ -1,7 +1,6 @@
-"""What the GTK and Qt forms share: their options and their log. They run on the system's Python."""
+"""The options of the GTK and Qt forms, which run on the system's Python."""
 
 import argparse
-import json
 
 COUNTRIES = ["France", "Japan", "Peru"]
 SIZES = ["Small", "Medium", "Large"]
@@ -20,11 +19,3 @@ options = parser.parse_args()
 
 def titles():
     return [options.title] + [f"{options.title} {n}" for n in range(2, options.windows + 1)]
-
-
-def logger(window):
-    def log(event, name, value=None):
-        with open(options.log, "a") as file:
-            file.write(json.dumps({"event": event, "name": name, "value": value, "window": window}) + "\n")
-
-    return log

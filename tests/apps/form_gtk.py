@@ -1,7 +1,8 @@
 """The test form in GTK 3 and GTK 4. tests/support/toolkits.py describes it."""
 
 import gi
-from form_common import COUNTRIES, SIZES, logger, options, titles
+from applog import logger
+from form_common import COUNTRIES, SIZES, options, titles
 
 GTK4 = options.version == 4
 gi.require_version("Gtk", f"{options.version}.0")
@@ -49,7 +50,7 @@ def show(window):
 
 class Form:
     def __init__(self, title):
-        self.log = logger(title)
+        self.log = logger(options.log, window=title)
         self.window = Gtk.Window(title=title, default_width=480, default_height=620)
         if options.decorations:
             self.window.set_titlebar(Gtk.HeaderBar() if GTK4 else Gtk.HeaderBar(title=title))

@@ -3,7 +3,8 @@
 import importlib
 import os
 
-from form_common import COUNTRIES, SIZES, logger, options, titles
+from applog import logger
+from form_common import COUNTRIES, SIZES, options, titles
 
 if not options.decorations:
     os.environ["QT_WAYLAND_DISABLE_WINDOWDECORATION"] = "1"
@@ -22,7 +23,7 @@ def row_of(*widgets):
 class Form(Ui.QMainWindow):
     def __init__(self, title):
         super().__init__(windowTitle=title)
-        self.log = logger(title)
+        self.log = logger(options.log, window=title)
         self.setCentralWidget(Ui.QWidget())
         self.form = Ui.QFormLayout(self.centralWidget())
         self.status = Ui.QLabel("Not submitted")

@@ -1,10 +1,10 @@
 """A window of one colour that logs all raw input: probe.py LOG APP_ID [COLOUR [TITLE [drag|drop]]]."""
 
-import json
 import sys
 import time
 
 import gi
+from applog import logger
 
 gi.require_version("Gtk", "3.0")
 gi.require_version("Gdk", "3.0")
@@ -12,16 +12,16 @@ from gi.repository import Gdk, GLib, Gtk  # noqa: E402
 
 path, app_id, colour, title, role = [*sys.argv[1:], *["#3070b0", "Probe", ""][len(sys.argv) - 3 :]]
 MODIFIERS = {"shift": 1, "ctrl": 4, "alt": 8, "super": 64}
+write = logger(path)
 
 
 def log(event, name=None, value=None, source=None):
     held = [modifier for modifier, bit in MODIFIERS.items() if source and source.state & bit]
-    line = {"event": event, "name": name, "value": value, "held": held, "time": time.monotonic()}
+    line = {"held": held, "time": time.monotonic()}
     if source:
         # The sender's stamp is in milliseconds on the same clock, cut to 32 bits.
         line["sent"] = (int(line["time"] * 1000) - (int(line["time"] * 1000) - source.time) % 2**32) / 1000
-    with open(path, "a") as file:
-        file.write(json.dumps(line) + "\n")
+    write(event, name, value, **line)
     return role != "drag"  # GTK starts a drag in its own handlers
 
 

@@ -9,6 +9,7 @@ import random
 import sys
 
 import gi
+from applog import logger
 
 gi.require_version("Gtk", "3.0")
 gi.require_version("Gdk", "3.0")
@@ -17,12 +18,7 @@ from gi.repository import Gdk, GLib, Gtk  # noqa: E402
 
 PITCH, DOT, FIRST_RED = 48, 4, 232  # tests/support/stage.py reads the dots
 windows = {}
-log_path = sys.argv[1]
-
-
-def log(event, name, value=None):
-    with open(log_path, "a") as file:
-        file.write(json.dumps({"event": event, "name": name, "value": value}) + "\n")
+log = logger(sys.argv[1])
 
 
 def paint(area, pen, order):

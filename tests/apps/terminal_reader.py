@@ -5,18 +5,15 @@ for Enter; `lines` leaves editing to the kernel, like cat. ctrl+u clears the fie
 """
 
 import codecs
-import json
 import os
 import re
 import sys
 import tty
 
+from applog import logger
+
 path, mode = sys.argv[1:]
-
-
-def log(event, value=None):
-    with open(path, "a") as file:
-        file.write(json.dumps({"event": event, "name": "Terminal", "value": value}) + "\n")
+log = logger(path)
 
 
 if mode != "lines":
@@ -33,8 +30,8 @@ while data := os.read(0, 1 << 16):
         if piece.startswith("\x1b["):
             pasting = piece == "\x1b[200~"
         elif piece in "\r\n" and not pasting:
-            log("enter", text)
+            log("enter", "Terminal", text)
         elif piece != "\x05":
             text = "" if piece == "\x15" else text + piece
     if not pasting:
-        log("change", text)
+        log("change", "Terminal", text)

@@ -23,11 +23,9 @@ def config(scale, decorations):
 
 
 def _open_form(rig, toolkit, decorations):
-    app = rig.enter(toolkits.form(toolkit, rig.home, decorations=decorations))
-    window = rig.open(app.argv, app.app_id)
-    app.log.wait("ready")
+    app = rig.form(toolkit, decorations=decorations)
     target = {"name": "Tiny"}
-    return window, target, app.log.clear, lambda: app.log.clicks() == ["Tiny"] and app.log.events("press")
+    return app, target, app.log.clear, lambda: app.log.clicks() == ["Tiny"] and app.log.events("press")
 
 
 def _open_writer(rig, _, decorations):

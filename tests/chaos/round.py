@@ -10,7 +10,7 @@ import time
 import psutil
 
 from cuctl.protocol import marker
-from tests.support.rig import DESK, Rig, wait_until
+from tests.support.rig import DESK, Rig, processes_in, wait_until
 
 from . import judging
 from .agents import PATIENCE_S, Tokens, Worker
@@ -68,7 +68,7 @@ class Round:
                 agent.enough.set()
         self.history.append("end the compositor")
         self.unwatched.append((time.time() - DYING_S, time.time() + PATIENCE_S))
-        next(each for each in self.rig.processes() if each.name() == self.rig.compositor).kill()
+        next(each for each in processes_in(self.rig.home) if each.name() == self.rig.compositor).kill()
         for agent in self.agents:
             agent.join(PATIENCE_S)
             assert not agent.is_alive() and not agent.error, f"{agent.error!r} in {agent.calls[-1]}"
@@ -106,5 +106,5 @@ def run(compositor, seed, faults):
             error.add_note(f"seed {seed}, after: {round.history[-4:]}")
             raise
         wrong, tally = round.verdict()
-    _, orphans = psutil.wait_procs(rig.processes(), RELEASE_S)
-    return wrong + [f"{each} was left behind" for each in orphans if each in rig.processes()], tally
+    _, orphans = psutil.wait_procs(processes_in(rig.home), RELEASE_S)
+    return wrong + [f"{each} was left behind" for each in orphans if each in processes_in(rig.home)], tally

@@ -11,14 +11,10 @@ from PIL import Image
 from cuctl.protocol.badge import NAMESPACE
 from cuctl.protocol.process import Process
 from tests.support.noctalia import Noctalia
-from tests.support.rig import Rig, wait_until
+from tests.support.rig import STILL_NIRI, Rig, wait_until
 
 pytestmark = pytest.mark.only("niri")
-CONFIG = """hotkey-overlay { skip-at-startup; }
-animations { off; }
-layout { background-color "black"; }
-binds { Mod+Pause { spawn "cuctl" "stop"; }; }
-"""
+CONFIG = STILL_NIRI + 'layout { background-color "black"; }\nbinds { Mod+Pause { spawn "cuctl" "stop"; }; }\n'
 
 
 def badges(rig):

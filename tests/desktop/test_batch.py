@@ -2,11 +2,8 @@ import json
 
 import pytest
 
+from tests.support.agent import step
 from tests.support.rig import wait_until
-
-
-def step(tool, **arguments):
-    return {"tool": tool, **arguments}
 
 
 def test_one_batch_takes_the_lease_opens_a_dialog_and_fills_it_in(rig):

@@ -10,8 +10,10 @@ from PIL import Image
 
 from cuctl.protocol.process import Process
 from cuctl.workers.clipboard.loan import IGNORED_S
+from tests.support.clipboard import clipboard, copy
+from tests.support.owner import input_method
 from tests.support.rig import Rig, wait_until
-from tests.support.typists import clipboard, copy, input_method, open_editor
+from tests.support.typists import open_editor
 
 TEXT = "text/plain;charset=utf-8"
 SECRET = {TEXT: b"hunter2", "x-kde-passwordManagerHint": b"secret"}
@@ -85,7 +87,7 @@ def test_a_late_paste_key_pastes_our_text_even_with_the_supervisor_killed(rig, a
     keeper = Process.of(rig.worker("clipboard"))
     with hung_mid_paste(agent, editor) as pasting:
         assert clipboard(rig)["x-kde-passwordManagerHint"] == b"secret"  # and this read is not the app's
-        os.kill(rig.status()["supervisor"]["pid"], signal.SIGKILL)
+        os.kill(rig.supervisor(), signal.SIGKILL)
         assert pasting.result()["error"] == "supervisor_lost"
         agent.call("acquire_desktop")
         time.sleep(IGNORED_S + 0.3)  # the length of the hang
@@ -116,7 +118,8 @@ def test_a_copy_made_during_a_paste_wins(rig, agent, editor):
 @pytest.mark.parametrize("why", ["secret", "too large", "unreadable"])
 def test_what_cannot_be_saved_is_left_alone(rig, agent, editor, why):
     large = {"a/b": bytes(8 << 20), "c/d": bytes((8 << 20) + 1)}
-    owner = copy(rig, {"secret": SECRET, "too large": large, "unreadable": IMAGE}[why])
+    contents = {"secret": SECRET, "too large": large, "unreadable": IMAGE}[why]
+    owner = copy(rig, contents)
     if why == "unreadable":
         owner.send_signal(signal.SIGSTOP)
     else:
@@ -125,7 +128,7 @@ def test_what_cannot_be_saved_is_left_alone(rig, agent, editor, why):
     assert paste(agent, "typed").result()["via"] == "keys"
     editor.log.wait("change", "Text", "typed")
     owner.send_signal(signal.SIGCONT)
-    assert clipboard(rig) == {"secret": SECRET, "too large": large, "unreadable": IMAGE}[why]
+    assert clipboard(rig) == contents
     assert owner.poll() is None  # it would have left on losing the clipboard
 
 
@@ -180,7 +183,7 @@ def test_a_keeper_that_outlived_its_supervisor_ends_with_the_compositor(composit
         agent = rig.agent()
         agent.call("acquire_desktop")
         agent.call("clipboard_write", text="stays")
-        keeper, supervisor = Process.of(rig.worker("clipboard")), rig.status()["supervisor"]["pid"]
+        keeper, supervisor = Process.of(rig.worker("clipboard")), rig.supervisor()
         guardian = Process.of(rig.worker("guardian"))
         os.kill(supervisor, signal.SIGKILL)
         wait_until(lambda: not guardian.alive())

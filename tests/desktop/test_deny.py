@@ -1,9 +1,11 @@
 """Denied apps, the agent's own window and launchers."""
 
+import subprocess
+
 import pytest
 from PIL import Image
 
-from tests.support.rig import Rig, wait_until
+from tests.support.rig import ANIMATED_NIRI, Rig, wait_until
 
 SECRET = "My vault"
 
@@ -81,8 +83,7 @@ def test_a_denied_window_gives_nothing_away(rig, agent):
 
 @pytest.mark.only("niri")
 def test_it_stays_hidden_through_animations_the_overview_and_half_shown_columns():
-    config = "hotkey-overlay { skip-at-startup; }\nxwayland-satellite { off; }\n"
-    with Rig("niri", "1280x720", config) as rig:
+    with Rig("niri", "1280x720", ANIMATED_NIRI) as rig:
         agent, denied = rig.agent(), vault(rig)
         rig.probe("probe", "#0f0")
         for action in [
@@ -116,7 +117,7 @@ def test_the_window_that_hosts_an_agent_takes_no_input(rig, agent):
 @pytest.mark.only("niri")
 def test_a_launcher_takes_no_input(rig, agent):
     probe = rig.probe()
-    launcher = rig.spawn(["fuzzel", "--dmenu"], stdin=-1, stdout=-1)
+    launcher = rig.spawn(["fuzzel", "--dmenu"], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
     launcher.stdin.write(b"first\nsecond\n")
     launcher.stdin.close()
     wait_until(lambda: "layers" in agent.call("desktop_state") and rig.focused() is None)

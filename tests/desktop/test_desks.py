@@ -5,26 +5,24 @@ import pwd
 import shutil
 import signal
 import subprocess
-import tempfile
 from pathlib import Path
 
 import numpy as np
-import psutil
 import pytest
 from anyio.from_thread import start_blocking_portal
 
-from cuctl.protocol.process import Process, environment_of
+from cuctl.protocol.process import Process
 from cuctl.supervisor import service
 from tests.support import manager
 from tests.support.agent import CUCTL, Agent
-from tests.support.rig import DESK, Rig, scratch_environment, wait_until
+from tests.support.rig import DESK, Rig, processes_in, scratch_environment, scratch_home, wait_until
 
 
 class Home:
     """A user with no desk yet."""
 
     def __init__(self, user=None):
-        self.path = Path(tempfile.mkdtemp(prefix="cu", dir="/tmp"))
+        self.path = scratch_home()
         self.run = self.path / "run"
         self.env = scratch_environment(self.path) | {"TMPDIR": str(self.run)}
         self._as = {"user": user.pw_uid, "group": user.pw_gid, "extra_groups": []} if user else {}
@@ -39,15 +37,8 @@ class Home:
         done = self.cuctl("desk", "start", "a", "--size", "800x600", *options)
         assert not done.returncode, done.stderr
 
-    def processes(self):
-        return [
-            each
-            for each in psutil.process_iter()
-            if environment_of(each.pid).get("HOME") == str(self.path) and Process.of(each.pid).alive()
-        ]
-
     def left(self):
-        return [*self.processes(), *self.run.iterdir()]
+        return [*processes_in(self.path), *self.run.iterdir()]
 
     def keeper(self, name="a"):
         return Process.of(int((self.run / "cuctl-desks" / name / "keeper.pid").read_text()))
@@ -67,7 +58,7 @@ def home(request):
             pytest.skip("only root can run this installation")
     home = Home(user)
     yield home
-    for each in home.processes():
+    for each in processes_in(home.path):
         Process.of(each.pid).kill()
     shutil.rmtree(home.path, ignore_errors=True)
 

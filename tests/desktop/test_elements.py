@@ -4,8 +4,7 @@ import pytest
 
 from tests.support.controls import ours, pyatspi_walk, pyatspis
 from tests.support.forms import ON_SWAY, one, open_form, open_writer
-from tests.support.rig import wait_until
-from tests.support.typists import suspended
+from tests.support.rig import frozen, wait_until
 
 
 def test_libreoffice_is_read_as_pyatspi_reads_it_and_clicked_where_it_is_drawn(rig, agent):
@@ -59,7 +58,7 @@ def test_a_hung_app_costs_only_its_own_calls(rig, agent):
     hung, well = (open_form(rig, "gtk3", app_id=name) for name in ("hung", "well"))
     ref = one(agent, "Submit", window="hung")["ref"]
     worker, other = rig.worker("atspi"), rig.agent()
-    with suspended(hung):
+    with frozen(hung.process.pid):
         stuck = other.start("elements", window="hung")
         assert agent.call("read_text", name="Quantity", window="well")["text"] == "1"
         assert not stuck.done()

@@ -8,16 +8,13 @@ import pytest
 from cuctl.protocol.process import Process
 from cuctl.supervisor.setup.accessibility import Accessibility
 from tests.support.agent import CUCTL
-from tests.support.owner import ESC, SHIFT
-from tests.support.rig import Rig, wait_until
-
-CTRL, ALT = 29, 56  # Mod is Alt in a nested niri
-CONFIG = "hotkey-overlay { skip-at-startup; }\nanimations { off; }\nxwayland-satellite { off; }\n"
+from tests.support.owner import ALT, CTRL, ESC, SHIFT
+from tests.support.rig import STILL_NIRI, Rig, wait_until
 
 
 @pytest.mark.only("niri")
 def test_setup_leads_to_a_click_and_a_working_stop_key():
-    with Rig("niri", "1280x720", CONFIG, env={"GSETTINGS_BACKEND": "memory", "SHELL": "/bin/sh"}) as rig:
+    with Rig("niri", "1280x720", STILL_NIRI, env={"GSETTINGS_BACKEND": "memory", "SHELL": "/bin/sh"}) as rig:
         session, accessibility = rig.host_env(), Accessibility(rig.desk_env)
         owner = rig.owner  # niri misses the first keys of a keyboard that has only just come
         rig.policy_path.unlink()
@@ -46,7 +43,7 @@ def test_setup_leads_to_a_click_and_a_working_stop_key():
         form.log.wait("click", "Submit")
         assert agent.call("launch", preset="mousepad")["observed"] == "opened"
 
-        owner.press(ALT, SHIFT, ESC)
+        owner.press(ALT, SHIFT, ESC)  # Mod is Alt in a nested niri
         wait_until(rig.runtime.stopped)
         owner.press(ALT, CTRL, SHIFT, ESC)
         wait_until(lambda: not rig.runtime.stopped())
@@ -54,5 +51,5 @@ def test_setup_leads_to_a_click_and_a_working_stop_key():
         supervisor = Process.of(agent.call("status")["supervisor"]["pid"])
         rig.cuctl("setup", "--undo", "--yes", env=session)
         wait_until(lambda: not supervisor.alive())
-        assert rig.config_path.read_text() == CONFIG
+        assert rig.config_path.read_text() == STILL_NIRI
         assert not (accessibility.flag() or os.listdir(rig.home / ".cursor") or rig.policy_path.exists())

@@ -6,13 +6,12 @@ import time
 import pytest
 
 from cuctl.protocol.keyboard import BURST
-from tests.support import owner as physical
 from tests.support.corpus import CORPUS
-from tests.support.rig import Rig, wait_until
-from tests.support.typists import open_editor, open_terminal, suspended
+from tests.support.owner import CAPS_LOCK, KEYPAD_1, Z
+from tests.support.rig import STILL_NIRI, Rig, frozen, wait_until
+from tests.support.typists import open_editor, open_terminal
 
 LONG = "The quick brown Fox! " * 900
-KEYPAD_1 = 79
 
 
 def presses(probe):
@@ -54,7 +53,7 @@ def test_keys_go_only_where_expected(rig, agent):
     rig.focus(meant.id)
     typing = agent.start("type_text", text=LONG, via="keys", submit=True, expect="editor")
     meant.log.wait("change")
-    with suspended(meant):
+    with frozen(meant.process.pid):
         rig.focus(other.id)
     reply = typing.result()
     assert reply["error"] == "focus_mismatch" and reply["may_have_sent"] and 0 < reply["typed"] < len(LONG)
@@ -71,6 +70,7 @@ def test_a_held_key_comes_up_when_focus_moves(rig, agent):
     probe.log.wait("key_down", "Right")
     rig.focus(other.id)
     assert holding.result()["error"] == "focus_mismatch"
+    other.log.wait("key_up", "Right", timeout=8)  # the hold itself would last longer
 
 
 def test_a_stop_says_exactly_how_much_was_typed(rig, agent):
@@ -92,7 +92,7 @@ def test_keys_stop_when_a_lock_takes_the_focus(compositor):
         typing = agent.start("type_text", text=LONG, via="keys", submit=True, expect="editor")
         editor.log.wait("change")
         trace = rig.home / "swaylock.trace"
-        with suspended(editor), trace.open("w") as file:
+        with frozen(editor.process.pid), trace.open("w") as file:
             rig.spawn(["swaylock"], {"WAYLAND_DEBUG": "1"}, stderr=file)
             wait_until(lambda: rig.focused() is None)
         reply = typing.result()
@@ -110,7 +110,7 @@ def test_an_app_stopped_for_two_seconds_survives(rig, agent, app):
         window, field, text = open_editor(rig), "Text", LONG[:4000]
     typing = agent.start("type_text", text=text, via="keys", expect=window.id)
     window.log.wait("change")
-    with suspended(window):
+    with frozen(window.process.pid):
         time.sleep(2)  # the length of the stall
     assert typing.result()["typed"] == len(text)
     window.log.wait("change", field, text)
@@ -145,22 +145,21 @@ def test_an_app_started_after_earlier_typing_decodes_it(rig, agent):
 
 @pytest.mark.only("niri")
 def test_the_owners_layout_and_locks_are_as_before(compositor):
-    config = 'hotkey-overlay { skip-at-startup; }\ninput { keyboard { numlock; xkb { layout "de,ru"; }; }; }'
+    config = STILL_NIRI + 'input { keyboard { numlock; xkb { layout "de,ru"; }; }; }'
     with Rig(compositor, config=config) as rig:
         editor, agent, held = open_editor(rig), rig.agent(), ""
         agent.call("acquire_desktop")
-        wait_until(
-            lambda: rig.owner.press(KEYPAD_1) or editor.log.state()
-        )  # a new device's first keys are lost
-        rig.owner.press(physical.CAPS_LOCK)
-        rig.owner.press(physical.Z)
+        # A new device's first keys are lost.
+        wait_until(lambda: rig.owner.press(KEYPAD_1) or editor.log.state())
+        rig.owner.press(CAPS_LOCK)
+        rig.owner.press(Z)
         wait_until(lambda: editor.log.state()["Text"].endswith("1Y"))
         agent.call("type_text", text="", replace=True, expect="editor")
         for layout, letter in enumerate("YЯ"):
             rig.niri({"Action": {"SwitchLayout": {"layout": {"Index": layout}}}})
             for text in ("yz Yz ü^", "ё\n"):
                 agent.call("type_text", text=text, expect="editor")
-                rig.owner.press(physical.Z)
+                rig.owner.press(Z)
                 rig.owner.press(KEYPAD_1)
                 editor.log.wait("change", "Text", held := f"{held}{text}{letter}1")
             agent.call("type_text", text="new", replace=True, expect="editor")
@@ -176,5 +175,5 @@ def test_another_keyboard_keeps_its_layout(compositor):
             rig.owner.layout(layout)
             for text in ("yz Yz ü^", "ё\n"):
                 agent.call("type_text", text=text, expect="editor")
-                rig.owner.press(physical.Z)
+                rig.owner.press(Z)
                 editor.log.wait("change", "Text", held := f"{held}{text}{letter}")

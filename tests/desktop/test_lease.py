@@ -59,7 +59,7 @@ def test_the_policy_can_give_each_bridge_a_supervisor_that_ends_with_it(rig):
     rig.set_policy("shared = false")
     agent = rig.agent()
     own = agent.call("status")
-    assert own["supervisor"]["pid"] != rig.status()["supervisor"]["pid"]
+    assert own["supervisor"]["pid"] != rig.supervisor()
     processes = [Process.of(each["pid"]) for each in (own["supervisor"], *own["workers"].values())]
     agent.close()
     wait_until(lambda: not any(each.alive() for each in processes))

@@ -93,7 +93,7 @@ def test_with_no_window_focused_something_must_vouch(rig):
     assert_nothing_gets_in_or_out(agent, rig.probe("probe", "navy", "Secret plans"))
 
 
-def test_a_lock_that_comes_while_a_target_is_awaited_is_seen(rig, probe):
+def test_a_lock_that_comes_while_a_target_is_awaited_is_seen(rig):
     shell, agent = Noctalia(rig), rig.host_agent()
     agent.call("acquire_desktop")
     app = rig.form("gtk3")

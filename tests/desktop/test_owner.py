@@ -7,10 +7,10 @@ import time
 
 import pytest
 
-from tests.support import owner as keys
 from tests.support.agent import CUCTL
 from tests.support.holding import HOLDS
-from tests.support.rig import DESK, Rig, wait_until
+from tests.support.owner import ENTER, F9, F10, Z
+from tests.support.rig import DESK, STILL_NIRI, Rig, wait_until
 
 pytestmark = pytest.mark.only("niri")
 
@@ -26,7 +26,7 @@ def owner(rig, agent):
 def test_the_owner_interrupts_an_action(rig, agent, owner, gesture):
     probe = rig.probe()
     call, up = HOLDS["key"](agent, probe)
-    owner.press(keys.Z) if gesture == "key" else owner.move(0.8, 0.7)
+    owner.press(Z) if gesture == "key" else owner.move(0.8, 0.7)
     reply = call.result()
     assert (reply["observed"], reply["may_have_sent"]) == ("interrupted", True) and reply.blobs
     probe.log.wait(*up, timeout=8)
@@ -50,7 +50,7 @@ def test_an_action_waits_until_the_owner_is_still(rig, agent, owner):
         while not done.wait(0.02):
             owner.move(0.7 + time.monotonic() % 0.1, 0.9)
 
-    owner.press(keys.Z)
+    owner.press(Z)
     probe.log.wait("key_up", "z")
     thread = threading.Thread(target=fidget)
     thread.start()
@@ -77,7 +77,7 @@ def test_an_owner_who_approves_each_call_in_the_agents_terminal_derails_nothing(
     ]
     for tool, arguments in calls:
         rig.focus(terminal.id)
-        owner.press(keys.ENTER)
+        owner.press(ENTER)
         assert agent.call(tool, **arguments)["observed"] not in ("interrupted", "uncertain")
     app.log.wait("click", "Submit")
     assert app.log.state() == {"Name": "Ada", "Email": "ada@example.org"}
@@ -86,9 +86,7 @@ def test_an_owner_who_approves_each_call_in_the_agents_terminal_derails_nothing(
 
 def test_the_bound_stop_key_is_the_owners_alone():
     config = f"""
-    hotkey-overlay {{ skip-at-startup; }}
-    animations {{ off; }}
-    xwayland-satellite {{ off; }}
+    {STILL_NIRI}
     binds {{
         F9 allow-inhibiting=false {{ spawn-sh "{shlex.quote(CUCTL)} stop --desk {DESK}"; }}
         F10 allow-inhibiting=false {{ spawn-sh "{shlex.quote(CUCTL)} resume --desk {DESK}; touch ~/resumed"; }}
@@ -108,12 +106,12 @@ def test_the_bound_stop_key_is_the_owners_alone():
 
         for begin in (typing, HOLDS["button"]):
             call, up = begin(agent, probe)
-            owner.press(keys.F9)
+            owner.press(F9)
             assert call.result()["observed"] == "uncertain"
             probe.log.wait(*up)
             assert len(probe.log.events("key_up", "a")) < 4000
             agent.refused("stopped", "key", keys=["F10"], expect="probe")
             wait_until(lambda: not os.path.exists(rig.runtime.marker))
-            owner.press(keys.F10)
+            owner.press(F10)
             wait_until(lambda: not rig.runtime.stopped())
             agent.call("acquire_desktop")

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tests.benchmarks import clicks
+from tests.support.aiming import click_around
 from tests.support.forms import one, open_form
 from tests.support.stage import staged, true_corners
 
@@ -20,7 +20,7 @@ class TestWithAnimations:
 
     @pytest.mark.parametrize("look", ["wallpaper", "scale 1.5"])
     def test_clicks_by_name_hit_a_10_px_button_in_random_layouts(self, stage, look):
-        tally = clicks.run(stage, stage.agent, look, "test", 5)
+        tally = click_around(stage, stage.agent, look, "test", 5)
         assert tally["hit"] >= 3 and tally["hit"] + tally["hidden"] == 5, tally
 
     def test_looking_at_a_tiled_window_gives_just_that_window_and_moves_nothing(self, stage):

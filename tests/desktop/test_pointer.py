@@ -2,16 +2,10 @@ import math
 
 import pytest
 
-from tests.support.rig import Rig, wait_until
+from tests.support.rig import STILL_NIRI, Rig, wait_until
 
 SCALES = (1, 1.25, 1.5, 2)
-NIRI = """
-hotkey-overlay {{ skip-at-startup; }}
-animations {{ off; }}
-xwayland-satellite {{ off; }}
-output "winit" {{ scale {}; }}
-window-rule {{ open-fullscreen true; }}
-"""
+NIRI = STILL_NIRI + 'output "winit" { scale 1; }\nwindow-rule { open-fullscreen true; }\n'
 
 
 def click_and_see(agent, probe, shot, x, y):
@@ -36,7 +30,7 @@ def hit_all_corners(agent, probe, output):
 
 
 def test_corners_at_each_scale(compositor):
-    with Rig(compositor, "1366x768", NIRI.format(1) if compositor == "niri" else "") as rig:
+    with Rig(compositor, "1366x768", NIRI if compositor == "niri" else "") as rig:
         agent, old = rig.agent(), None
         agent.call("acquire_desktop")
         for scale in SCALES:

@@ -28,7 +28,7 @@ def test_a_hello_without_the_token_is_ignored(rig):
 
 def test_sockets_are_private_and_local(rig, agent):
     assert stat.S_IMODE(os.stat(rig.runtime.path).st_mode) == 0o700
-    supervisor = psutil.Process(rig.status()["supervisor"]["pid"])
+    supervisor = psutil.Process(rig.supervisor())
     sockets = [
         each
         for process in (supervisor, *supervisor.children(True))

@@ -9,6 +9,7 @@ import pytest
 
 from cuctl.protocol.process import Process
 from tests.support.holding import HOLDS
+from tests.support.owner import F5, SHIFT
 from tests.support.rig import DESK, wait_until
 
 
@@ -44,7 +45,7 @@ def test_stop_works_while_the_supervisor_hangs(rig, agent):
     """The input worker reads the flag itself."""
     probe = rig.probe()
     held, _ = HOLDS["key"](agent, probe)
-    supervisor = rig.freeze(rig.status()["supervisor"]["pid"])
+    supervisor = rig.freeze(rig.supervisor())
     rig.cuctl("stop", "--desk", DESK)
     probe.log.wait("key_up", "F5", timeout=8)  # the hold itself would last longer
     supervisor.kill(signal.SIGCONT)
@@ -68,9 +69,9 @@ def test_held_input_comes_up_when_a_hung_compositor_answers_again(rig, agent):
 @pytest.mark.only("sway")
 def test_the_flag_survives_a_restart(rig, agent):
     rig.cuctl("stop")
-    old = Process.of(rig.status()["supervisor"]["pid"])
+    old = Process.of(rig.supervisor())
     old.kill()
-    wait_until(lambda: rig.status()["supervisor"]["pid"] != old.pid)
+    wait_until(lambda: rig.supervisor() != old.pid)
     agent.refused("stopped", "acquire_desktop")
 
 
@@ -78,7 +79,7 @@ def test_cancelling_releases_and_the_next_call_follows_the_release(rig, agent):
     probe = rig.probe()
     held, _ = HOLDS["key"](agent, probe)
     marker = json.loads(Path(rig.runtime.marker).read_text())
-    assert {42, 63} <= set(marker["keys"]) and marker["modifiers"]
+    assert {SHIFT, F5} <= set(marker["keys"]) and marker["modifiers"]
     assert marker["writer"] == list(Process.of(rig.worker("input")))
     held.cancel()
     following = agent.start("key", keys=["y"], expect="probe")

@@ -81,7 +81,7 @@ def test_all_die_together(rig, agent, rescuer):
 
 @pytest.mark.only("sway")
 def test_recover_offers_to_end_a_holder_that_hangs(rig, agent):
-    supervisor = rig.freeze(rig.status()["supervisor"]["pid"])
+    supervisor = rig.freeze(rig.supervisor())
     Path(rig.runtime.marker).write_text("unreadable")
     assert "End it?" in recover(rig, "yes\nyes\n").stdout
     assert not supervisor.alive() and not os.path.exists(rig.runtime.marker)

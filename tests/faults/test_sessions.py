@@ -1,6 +1,5 @@
 """Random histories of three sessions on two real supervisors, judged by what the app received."""
 
-import contextlib
 import os
 from pathlib import Path
 
@@ -17,11 +16,11 @@ from hypothesis.stateful import (
 
 from cuctl.protocol import marker
 from cuctl.protocol.process import Process
+from tests.support.owner import F5
 from tests.support.rig import DESK, wait_until
 
 WHO = st.sampled_from([0, 1, 2])
 PRIVATE = 2  # this session has a supervisor of its own
-F5 = 63
 
 
 class Sessions(RuleBasedStateMachine):
@@ -149,8 +148,7 @@ class Sessions(RuleBasedStateMachine):
         if self.held:
             self.cancel()
         for path in (self.rig.runtime.stop, self.rig.runtime.marker):
-            with contextlib.suppress(FileNotFoundError):
-                os.unlink(path)
+            Path(path).unlink(missing_ok=True)
         for agent in self.agents:
             agent.call("release_desktop")
 

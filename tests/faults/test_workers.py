@@ -6,6 +6,7 @@ import subprocess
 import pytest
 
 from cuctl.protocol.process import Process
+from tests.support.holding import HOLDS
 from tests.support.rig import DESK, wait_until
 
 # A call that needs each worker.
@@ -69,10 +70,9 @@ def test_a_frozen_worker_is_replaced(rig, agent, name):
 
 @pytest.mark.only("sway")
 def test_a_supervisor_that_is_told_to_end_lets_go_first(rig, agent):
-    probe, supervisor = rig.probe(), Process.of(rig.status()["supervisor"]["pid"])
-    agent.start("key", keys=["F5"], expect="probe", hold_ms=10_000)
-    probe.log.wait("key_down", "F5")
+    probe, supervisor = rig.probe(), Process.of(rig.supervisor())
+    _, up = HOLDS["key"](agent, probe)
     supervisor.kill(signal.SIGTERM)
     wait_until(lambda: not supervisor.alive())
     assert "may act" in rig.cuctl("status", "--desk", DESK).stdout
-    probe.log.wait("key_up", "F5")
+    probe.log.wait(*up)

@@ -15,6 +15,11 @@ from PIL import Image
 CUCTL = str(Path(sys.executable).parent / "cuctl")
 
 
+def step(tool, **arguments):
+    """Of a `batch`."""
+    return {"tool": tool, **arguments}
+
+
 class Reply:
     """What the model would see. Index it like the JSON of its first block."""
 

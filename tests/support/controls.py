@@ -3,8 +3,8 @@
 import json
 import subprocess
 
-from . import toolkits
 from .forms import listed
+from .toolkits import python_app
 
 FIELDS = {"text", "entry", "password_text", "combo_box", "slider", "spin_button"}
 PRESSED = {"button", "toggle_button", "check_box", "radio_button", "link"}
@@ -12,7 +12,7 @@ STATES = {"focused", "checked", "pressed", "selected", "expanded", "indeterminat
 
 
 def pyatspi_walk(rig, pid, depth="full"):
-    command = [toolkits.SYSTEM_PYTHON, "-B", str(toolkits.APPS / "pyatspi_walk.py"), str(pid), depth]
+    command = python_app("pyatspi_walk", pid, depth)
     return json.loads(subprocess.run(command, env=rig.desk_env, capture_output=True, check=True).stdout)
 
 

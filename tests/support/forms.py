@@ -27,7 +27,7 @@ def open_writer(rig, text):
     document = Path(tempfile.mkdtemp(dir=rig.home), "letter.txt")
     document.write_text(text)
     window = rig.open(toolkits.writer_argv(rig.home, document), toolkits.WRITER_APP_ID)
-    window.document, window.pid = document, rig._pids()[window.id]  # `process` only starts it
+    window.document, window.pid = document, rig.pids()[window.id]  # `process` only starts it
     return window
 
 

@@ -5,6 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
+from .rig import ANIMATED_NIRI
+
 PALE, DARK, BLACK = (246, 245, 244), (53, 53, 53), (30, 30, 46)
 NO_RING = "focus-ring { off; }\n"
 ROUNDED = "window-rule { geometry-corner-radius 12; clip-to-geometry true; }\n"
@@ -22,8 +24,7 @@ class Look(NamedTuple):
     @property
     def config(self):
         return (
-            "hotkey-overlay { skip-at-startup; }\nxwayland-satellite { off; }\n"
-            "gestures { hot-corners { off; }; }\n"
+            ANIMATED_NIRI + "gestures { hot-corners { off; }; }\n"
             f'output "winit" {{ scale {self.scale}; }}\n'
             f"layout {{\ndefault-column-width {{ proportion 0.5; }}\n{self.layout}\n}}\n{self.rest}"
         )

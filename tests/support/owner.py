@@ -1,11 +1,15 @@
 """The person at the desk. To a nested niri, input into the sway around it is physical."""
 
+import contextlib
+import os
+
 from cuctl.protocol.geometry import EXTENT
 from cuctl.workers.wayland.connection import Connection
 from cuctl.workers.wayland.devices import Devices
 
 # evdev codes
-ESC, ENTER, A, Z, SHIFT, CAPS_LOCK, F9, F10, LEFT_BUTTON = 1, 28, 30, 44, 42, 58, 67, 68, 0x110
+ESC, ENTER, Z, F5, F9, F10, KEYPAD_1 = 1, 28, 44, 63, 67, 68, 79
+CTRL, SHIFT, ALT, CAPS_LOCK = 29, 42, 56, 58
 
 
 class Owner:
@@ -47,3 +51,24 @@ class Owner:
 
     def close(self):
         self._portal.call(self._devices.connection.close)
+
+
+@contextlib.contextmanager
+def input_method(rig):
+    """The owner's input method. Yields a function that says whether it has been dismissed."""
+    events = []
+
+    async def start():
+        display = os.path.join(rig.desk_env["XDG_RUNTIME_DIR"], rig.desk_env["WAYLAND_DISPLAY"])
+        connection = await Connection.open(display, lost=lambda: None)
+        manager = connection.bind("zwp_input_method_manager_v2")
+        method = manager.get_input_method(connection.seat)
+        method.dispatcher["unavailable"] = events.append
+        await connection.sync()
+        return connection, manager, method
+
+    connection, *_kept = rig.portal.call(start)
+    try:
+        yield lambda: rig.portal.call(connection.sync) or bool(events)
+    finally:
+        rig.portal.call(connection.close)

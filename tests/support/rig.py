@@ -22,15 +22,19 @@ from types import SimpleNamespace
 import psutil
 from anyio.from_thread import start_blocking_portal
 
-from cuctl.protocol.process import Process
+from cuctl.protocol.process import Process, environment_of
 from cuctl.supervisor.instances import Instance, outside_any_session
 
 from .agent import CUCTL, Agent
+from .log import Log
 from .owner import Owner
-from .toolkits import APPS, SYSTEM_PYTHON, Log, form
+from .toolkits import form, python_app
 
 COMPOSITORS = ("niri", "sway")
 DESK = "t"
+# What a config for niri starts from.
+ANIMATED_NIRI = "hotkey-overlay { skip-at-startup; }\nxwayland-satellite { off; }\n"
+STILL_NIRI = ANIMATED_NIRI + "animations { off; }\n"
 
 
 def wait_until(condition, timeout=30):
@@ -40,6 +44,30 @@ def wait_until(condition, timeout=30):
         assert time.monotonic() < deadline, "the condition never held"
         time.sleep(0.01)
     return value
+
+
+@contextlib.contextmanager
+def frozen(pid):
+    process = Process.of(pid)
+    process.kill(signal.SIGSTOP)
+    try:
+        wait_until(lambda: process.state() == "T")
+        yield process
+    finally:
+        process.kill(signal.SIGCONT)
+
+
+def scratch_home():
+    return Path(tempfile.mkdtemp(prefix="cu", dir="/tmp"))  # short, for the sockets' sake
+
+
+def processes_in(home):
+    """All that still run with that HOME."""
+    return [
+        each
+        for each in psutil.process_iter()
+        if environment_of(each.pid).get("HOME") == str(home) and Process.of(each.pid).alive()
+    ]
 
 
 def scratch_environment(home):
@@ -63,7 +91,7 @@ class Rig:
     def __init__(self, compositor, size="1920x1080", config=None, policy="", env=None):
         """`config` is the text of the compositor's config. niri reloads `config_path` when it changes."""
         self.compositor = compositor
-        self.home = Path(tempfile.mkdtemp(prefix="cu", dir="/tmp"))  # short, for the sockets' sake
+        self.home = scratch_home()
         self.env = scratch_environment(self.home) | (env or {})  # outside the desk
         self.directory = self.home / "run" / "cuctl-desks" / DESK
         self.config_path = self.home / "compositor.conf"
@@ -89,9 +117,10 @@ class Rig:
             self.desk_env = self.env | json.loads((self.directory / "desk.json").read_text())["environment"]
             self.instance = Instance(str(self.directory / os.readlink(self.directory / "compositor")))
             self.runtime = self.instance.runtime
+            stack.enter_context(self._stack)
+            self._watcher = self.agent("watcher")
+            self._watcher.call("status")  # answered once every worker is up
             self._stack = stack.pop_all()
-        self._watcher = self.agent("watcher")
-        self._watcher.call("status")  # answered once every worker is up
         return self
 
     def __exit__(self, *error):
@@ -111,7 +140,7 @@ class Rig:
             wait_until(lambda: not (free_lease and self.status()["lease"]["held"]))
             for path in (self.runtime.stop, self.runtime.marker):
                 Path(path).unlink(missing_ok=True)
-            for number, pid in self._pids().items():
+            for number, pid in self.pids().items():
                 if number not in before:
                     with contextlib.suppress(ProcessLookupError):
                         os.kill(pid, signal.SIGKILL)  # launched through a preset
@@ -122,11 +151,7 @@ class Rig:
 
     def freeze(self, pid):
         """Until the scope ends, at the latest."""
-        process = Process.of(pid)
-        process.kill(signal.SIGSTOP)
-        self._stack.callback(process.kill, signal.SIGCONT)
-        wait_until(lambda: process.state() == "T")
-        return process
+        return self.enter(frozen(pid))
 
     def cuctl(self, *words, input="", check=True, env=None):
         done = subprocess.run(
@@ -185,10 +210,8 @@ class Rig:
         reply = wait_until(lambda: not (reply := self._watcher.attempt("desktop_state")).is_error and [reply])
         return reply[0].get("windows", [])
 
-    def processes(self):
-        """All that run in this rig's home."""
-        found = psutil.process_iter(["environ"])
-        return [each for each in found if (each.info["environ"] or {}).get("HOME") == str(self.home)]
+    def supervisor(self):
+        return self.status()["supervisor"]["pid"]
 
     def worker(self, name):
         return self.status()["workers"][name]["pid"]
@@ -216,15 +239,17 @@ class Rig:
 
         return SimpleNamespace(id=wait_until(new, timeout)[0]["id"], app_id=app_id, process=process)
 
-    def probe(self, app_id="probe", *options):
-        """A window that logs all raw input (apps/probe.py). The result also has its `log`."""
+    def open_logged(self, app_id, argv):
+        """Opens `argv(path of a new log)`, and waits until it is ready. The result also has the `log`."""
         log = Log(self.home / f"{app_id}-{time.monotonic_ns()}.jsonl")
-        window = self.open(
-            [SYSTEM_PYTHON, "-B", str(APPS / "probe.py"), str(log.path), app_id, *options], app_id
-        )
-        log.wait("ready")
+        window = self.open(argv(str(log.path)), app_id)
         window.log = log
+        log.wait("ready")
         return window
+
+    def probe(self, app_id="probe", *options):
+        """A window that logs all raw input (apps/probe.py)."""
+        return self.open_logged(app_id, lambda log: python_app("probe", log, app_id, *options))
 
     def form(self, toolkit, **options):
         """Opens toolkits.form. The result is its App, with the window's `id` and the `process`."""
@@ -275,7 +300,8 @@ class Rig:
     def focused(self):
         return next((window["id"] for window in self.windows() if window["focused"]), None)
 
-    def _pids(self):
+    def pids(self):
+        """Of each window, by its id."""
         if self.compositor == "niri":
             return {window["id"]: window["pid"] for window in self.niri("Windows")["Windows"]}
         nodes, found = [self.sway("-t", "get_tree")], {}

@@ -13,9 +13,11 @@ from PIL import Image
 
 from cuctl.protocol.compositor import Desktop
 from cuctl.workers.compositor import niri_state
-from tests.support.looks import LOOKS, wallpaper
-from tests.support.rig import Rig, wait_until
-from tests.support.toolkits import APPS, SYSTEM_PYTHON, Log
+
+from .log import Log
+from .looks import LOOKS, wallpaper
+from .rig import Rig, wait_until
+from .toolkits import python_app
 
 PITCH, DOT, FIRST_RED, SLOTS = 48, 4, 232, 8
 CONTENTS = ["plain"] * 5 + ["text", "panes", "panes", "sheet", "framed"]
@@ -57,7 +59,7 @@ def staged(size="1920x1080"):
 
 class Stage:
     def __init__(self, rig):
-        self.rig, self.environment, self.config = rig, rig.desk_env, rig.config_path
+        self.rig = rig
         self.log = Log(rig.home / "target.jsonl")
         self.serial = 0
 
@@ -96,7 +98,7 @@ class Stage:
 
     def frame(self):
         shot = subprocess.run(
-            ["grim", "-t", "ppm", "-"], env=self.environment, capture_output=True, check=True
+            ["grim", "-t", "ppm", "-"], env=self.rig.desk_env, capture_output=True, check=True
         )
         return np.asarray(Image.open(io.BytesIO(shot.stdout)))
 
@@ -108,9 +110,9 @@ class Stage:
     @contextlib.contextmanager
     def dressed(self, name):
         self.look = look = LOOKS[name]
-        self.config.write_text(look.config)
+        self.rig.config_path.write_text(look.config)
         with socket.socket(socket.AF_UNIX) as niri:
-            niri.connect(self.environment["NIRI_SOCKET"])
+            niri.connect(self.rig.instance.socket)
             niri.sendall(b'"EventStream"\n')
             loads = (json.loads(line) for line in niri.makefile() if "ConfigLoaded" in line)
             next(loads)  # the state so far
@@ -119,13 +121,13 @@ class Stage:
         with contextlib.ExitStack() as stack:
             stack.callback(wait_until, lambda: not self.windows() and not self.ask("Layers"))
             if look.wallpaper:
-                mode, path = self.ask("Outputs")["winit"]["modes"][0], self.config.with_name("wallpaper.png")
+                mode, path = self.ask("Outputs")["winit"]["modes"][0], self.rig.home / "wallpaper.png"
                 Image.fromarray(wallpaper(look.wallpaper, mode["width"], mode["height"])).save(path)
-                self._start(stack, "swaybg", "-i", path, env=self.environment)
+                self._start(stack, "swaybg", "-i", path, env=self.rig.desk_env)
             theme = {"GTK_THEME": "Adwaita:dark" if sum(look.paper) < 380 else "Adwaita"}
             self.app = self._start(
-                stack, SYSTEM_PYTHON, "-B", APPS / "target.py", self.log.path,
-                env=self.environment | theme, stdin=subprocess.PIPE, text=True,
+                stack, *python_app("target", self.log.path),
+                env=self.rig.desk_env | theme, stdin=subprocess.PIPE, text=True,
             )  # fmt: skip
             if look.bar:
                 self.tell("bar", edge=look.bar)

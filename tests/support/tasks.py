@@ -10,16 +10,13 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from .agent import step
 from .rig import wait_until
-from .toolkits import APPS, SYSTEM_PYTHON, Log, form
+from .toolkits import SYSTEM_PYTHON, form, python_app
 
 MESSAGE = "Running late, sorry! Back at 5 — café?"
 LETTER = "Dear Ada,\n\n\tThe engine runs.\nYours, Charles\n"
 TAKE, GIVE = {"tool": "acquire_desktop"}, {"tool": "release_desktop"}
-
-
-def step(tool, **arguments):
-    return {"tool": tool, **arguments}
 
 
 def strings(value):
@@ -176,9 +173,7 @@ def move_files_into_a_new_folder(rig, script):
 
 def carry_on_after_an_alert(rig, script):
     text = " ".join(f"word{number}" for number in range(60))
-    log = Log(folder(rig) / "log.jsonl")
-    rig.open([SYSTEM_PYTHON, str(APPS / "alerting.py"), str(log.path)], "alerting")
-    log.wait("ready")
+    log = rig.open_logged("alerting", lambda log: python_app("alerting", log)).log
     script.attempt("elements")
     stopped = script.attempt(
         "batch", steps=[TAKE, step("type_text", name="Message", text=text, submit=True), GIVE]

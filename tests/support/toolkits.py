@@ -1,10 +1,8 @@
 """The same form in each toolkit: how to start it, and what it says it received.
 
-    with form("gtk3", tmp_path) as app:       # nothing is started yet
-        subprocess.Popen(app.argv, env=desk_environment)
-        app.log.wait("ready")
-        ...
-        app.log.wait("change", "Name", "Ada")
+    app = rig.form("gtk3")
+    ...
+    app.log.wait("change", "Name", "Ada")
 
 | Names | Logged as |
 |---|---|
@@ -32,12 +30,13 @@ import urllib.parse
 from dataclasses import dataclass
 from pathlib import Path
 
+from .log import Log
+
 APPS = Path(__file__).parent.parent / "apps"
 SYSTEM_PYTHON = "/usr/bin/python3"
 NATIVE = ("gtk3", "gtk4", "qt5", "qt6")
 BROWSERS = ("chromium", "firefox")
 FORMS = NATIVE + BROWSERS
-ANY = object()
 
 FIREFOX_PREFERENCES = {
     "app.normandy.enabled": False,
@@ -65,6 +64,7 @@ FIREFOX_PREFERENCES = {
     "termsofuse.bypassNotification": True,
     "toolkit.telemetry.enabled": False,
 }
+WRITER_APP_ID = "libreoffice-writer"
 # Without these LibreOffice greets a new profile with a tip and two banners.
 WRITER_SETTINGS = """<oor:items xmlns:oor="http://openoffice.org/2001/registry">
 <item oor:path="/org.openoffice.Office.Common/Misc">
@@ -73,39 +73,9 @@ WRITER_SETTINGS = """<oor:items xmlns:oor="http://openoffice.org/2001/registry">
 </oor:items>"""
 
 
-class Log:
-    """Lines of {"event", "name", "value", "window"}."""
-
-    def __init__(self, path):
-        self.path = Path(path)
-        self.path.write_text("")
-        self._skip = 0
-
-    def _lines(self):
-        return self.path.read_text().split("\n")[:-1]
-
-    def clear(self):
-        """Forget what came so far."""
-        self._skip = len(self._lines())
-
-    def events(self, event=None, name=None):
-        found = map(json.loads, self._lines()[self._skip :])
-        return [it for it in found if event in (None, it["event"]) and name in (None, it["name"])]
-
-    def state(self):
-        """The last value of each field that changed."""
-        return {it["name"]: it["value"] for it in self.events("change")}
-
-    def clicks(self):
-        return [it["name"] for it in self.events("click")]
-
-    def wait(self, event, name=None, value=ANY, timeout=60):
-        """Until the latest such event has that value."""
-        deadline = time.monotonic() + timeout
-        while not (found := self.events(event, name)) or value not in (ANY, found[-1]["value"]):
-            assert time.monotonic() < deadline, f"no {event} of {name}; the app logged {self.events()[-8:]}"
-            time.sleep(0.01)
-        return found[-1]
+def python_app(name, *arguments):
+    """The command for a script in tests/apps."""
+    return [SYSTEM_PYTHON, "-B", str(APPS / f"{name}.py"), *map(str, arguments)]
 
 
 @dataclass
@@ -188,27 +158,20 @@ def form(
     home.mkdir(parents=True)
     log = Log(home / "log.jsonl")
     if toolkit in NATIVE:
-        argv = [SYSTEM_PYTHON, "-B", str(APPS / f"form_{toolkit[:-1]}.py"), f"--version={toolkit[-1]}"]
+        argv = python_app(f"form_{toolkit[:-1]}", f"--version={toolkit[-1]}")
         argv += [f"--log={log.path}", f"--app-id={app_id}", f"--title={title}", f"--rows={rows}"]
-        yield App(
-            toolkit,
-            argv + [f"--windows={windows}", f"--twin={twin}"] + ["--decorations"] * decorations,
-            app_id,
-            log,
-        )
+        argv += [f"--windows={windows}", f"--twin={twin}"] + ["--decorations"] * decorations
+        yield App(toolkit, argv, app_id, log)
         return
     with _serving(log, page or APPS / "form.html") as address:
         url = f"{address}?{urllib.parse.urlencode({'title': title, 'rows': rows})}"
         yield App(toolkit, browser_argv(toolkit, home / "profile", url, app_id, decorations), app_id, log)
 
 
-WRITER_APP_ID = "libreoffice-writer"
-
-
-def writer_argv(directory, document=None):
+def writer_argv(directory, document):
     """LibreOffice Writer with a fresh profile. It keeps no log: judge it by the file it saves."""
     profile = Path(directory) / f"writer-{time.monotonic_ns()}"
     (profile / "user").mkdir(parents=True)
     (profile / "user" / "registrymodifications.xcu").write_text(WRITER_SETTINGS)
     argv = ["libreoffice", f"-env:UserInstallation={profile.as_uri()}", "--norestore", "--nologo", "--writer"]
-    return [*argv, str(document)] if document else argv
+    return [*argv, str(document)]

@@ -25,7 +25,7 @@ def test_wherever_the_view_has_scrolled_it_moves_no_window(look):
         sketch = Sketch([(0.5, 1)] * 4, active=2, left=left, **LOOKS[look])
         bare = sketch.locate().placed
         put_badge_on(sketch)
-        assert sketch.locate().placed == bare, left
+        assert bare and sketch.locate().placed == bare, left
 
 
 def test_the_borders_of_two_neighbours_do_not_become_a_ring():

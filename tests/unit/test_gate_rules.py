@@ -14,8 +14,7 @@ from cuctl.supervisor.pixels import why_outdated
 from cuctl.supervisor.results import Result
 from cuctl.supervisor.session import safe_name
 from cuctl.supervisor.shots import Screenshot
-
-from .test_geometry import desktop_of, output_of
+from tests.support.outputs import desktop_of, output_of
 
 
 def test_the_lock_is_open_only_when_something_vouches_for_it():

@@ -7,27 +7,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cuctl.protocol.compositor import Desktop, Output
-from cuctl.protocol.geometry import EXTENT, OutputPoint, Pixel, Rect, Transform
+from cuctl.protocol.geometry import EXTENT, OutputPoint, Pixel, Transform
 from cuctl.protocol.input import Button, Move, Pause
 from cuctl.supervisor import gestures
 from cuctl.supervisor.gestures import Spot
 from cuctl.supervisor.shots import Screenshot
 from cuctl.workers.capture.encoding import fitted
 from cuctl.workers.capture.screencopy import upright
+from tests.support.outputs import desktop_of, output_of
 
 TRANSFORMS = typing.get_args(Transform)
-
-
-def desktop_of(*outputs):
-    named = {each.name: each for each in outputs}
-    return Desktop(compositor="niri", version="", pid=1, stream="s", windows={}, workspaces={}, outputs=named)
-
-
-def output_of(mode, scale=1, transform="Normal", x=0, name="A"):
-    width, height = mode[::-1] if transform.endswith(("90", "270")) else mode
-    rect = Rect(x, 0, int(width / scale), int(height / scale))
-    return Output(name=name, rect=rect, mode=mode, scale=scale, transform=transform)
 
 
 def where_niri_puts(units, output):

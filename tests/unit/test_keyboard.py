@@ -12,7 +12,7 @@ from cuctl.supervisor.keyboard.chords import gives_text, may_be_logged, parse, p
 from cuctl.supervisor.keyboard.routes import Destination, check_text, routes
 from cuctl.workers.wayland.keymap import US, arrange, keymap_text
 
-seeded = settings(derandomize=True, max_examples=60, deadline=None, database=None)
+briefly = settings(max_examples=60)
 printable = st.characters(exclude_categories=["Cc", "Cs", "Cn"])
 
 
@@ -60,7 +60,7 @@ def test_paste_keys_count_as_text():
     assert not any(gives_text(parse(each)) for each in ("Tab", "Enter", "ctrl+a", "BackSpace"))
 
 
-@seeded
+@briefly
 @given(st.text(printable, max_size=300))
 def test_a_layout_serves_a_burst_and_moves_no_ascii(text):
     layout = arrange(text)
@@ -91,7 +91,7 @@ class Xkb:
         return chr(self.lib.xkb_state_key_get_utf32(self.state, code + 8))
 
 
-@seeded
+@briefly
 @given(st.text(printable, max_size=120))
 def test_a_keymap_decodes_to_its_layout(text):
     layout = arrange(text)
@@ -118,7 +118,7 @@ destinations = st.builds(
 )
 
 
-@seeded
+@briefly
 @given(
     st.text(printable),
     st.sampled_from("\n\r\t\x1b"),
