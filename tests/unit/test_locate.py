@@ -26,7 +26,7 @@ LOOKS = {
 def test_the_active_one_of_equal_columns_is_told_apart(look, on_the_right):
     gap = LOOKS[look].get("gap", 16)
     sketch = Sketch(HALVES, active=2, left=640 + gap // 2 if on_the_right else gap, **LOOKS[look])
-    scene = sketch.locate()
+    scene = sketch.locate() if gap else sketch.locate().settled()
     assert scene.placed[2] == pytest.approx(sketch.truth[2])
     assert not errors(scene, sketch.truth, sketch.output)
     assert 4 not in scene.placed | scene.unsure
@@ -40,6 +40,24 @@ def test_stacked_and_partly_visible_windows_are_placed():
 def test_a_view_in_motion_is_placed_where_it_is_drawn():
     sketch = Sketch(HALVES, active=3, left=1003)
     assert sketch.locate().placed == {id: sketch.truth[id] for id in (1, 2, 3)}
+
+
+@pytest.mark.parametrize("ring", [2, 4])
+def test_gapless_equal_columns_are_not_a_column_off_as_a_scroll_ends(ring):
+    for left in (*range(-9, 10), *range(631, 650)):
+        sketch = Sketch(HALVES, active=2, left=left, gap=0, ring=ring)
+        assert not errors(sketch.locate(), sketch.truth, sketch.output), left
+
+
+@pytest.mark.parametrize("left", [-3, -2, 642, 643])
+def test_a_frame_that_shows_a_scroll_is_not_read_as_still(left):
+    sketch = Sketch(HALVES, active=2, left=left, gap=0)
+    assert not errors(sketch.locate().settled(), sketch.truth, sketch.output)
+
+
+def test_a_stack_in_motion_that_could_be_tabs_loses_no_window():
+    sketch = Sketch([(1, 2), (0.5, 1), (0.41, 2)], active=5, left=759, gap=0, ring=0, border=2)
+    assert 4 in sketch.locate().under(1000, 100)
 
 
 def test_an_over_wide_column_is_not_mistaken_for_a_line_inside_it():

@@ -125,10 +125,12 @@ def _add_tiles(scene: Scene, strip: Strip, verdict: Verdict) -> None:
 
     for index, tile in enumerate(strip.tiles):
         window = tile.windows[0]
-        if index == strip.active and strip.maybe_below and index in verdict.placed:
+        if index == strip.active and index in verdict.placed:
             left, _, top, bottom = verdict.placed[index]
             start = bottom if top < strip.height / 8 else 0
             add_unsure(strip.maybe_below, np.array([left, left + tile.span, start, strip.height]))
+        elif index == strip.active:
+            add_unsure(strip.maybe_below, np.array([0, strip.width, 0, strip.height]))
         if index in verdict.placed and len(tile.windows) == 1:
             scene.placed[window.id] = _rect(window, verdict.placed[index], strip.scale)
         elif (box := verdict.placed.get(index, verdict.within.get(index))) is not None:

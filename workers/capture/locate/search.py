@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .edges import BOTTOM, LEFT, RIGHT, SAMPLES, TOP, Edges, Sides, grown
-from .focus import borders, rings
+from .focus import WIDEST_RING, borders, rings
 from .strip import Strip
 
 WIDEST_GAP = 96  # logical pixels
@@ -26,6 +26,7 @@ class Hypotheses:
     ringed: np.ndarray  # the active tile wears a focus ring
     bare: np.ndarray  # no gap, ring or border sets the tiles apart
     resting: np.ndarray  # niri could leave the view there
+    arriving: np.ndarray  # the active column is no more than a ring's width from being in view
     aligned: np.ndarray  # a column meets the output's edge or centre, as it does after most scrolls
 
 
@@ -169,9 +170,16 @@ def _resting(strip: Strip, boxes: np.ndarray, touching: np.ndarray) -> np.ndarra
         return left == 0
     if width > strip.width and strip.gapless:
         return (left == 0) | (~touching & (left > 0) & (left < strip.width / 8))
-    return (left >= 0) & (
-        (right <= strip.width + 1) | ((width > 0.8 * strip.width) & (left < strip.width / 8))
-    )
+    limit = strip.width + (strip.scale % 1 != 0)  # at such a scale, niri rounds the output's size up
+    return (left >= 0) & ((right <= limit) | ((width > 0.8 * strip.width) & (left < strip.width / 8)))
+
+
+def _arriving(strip: Strip, boxes: np.ndarray) -> np.ndarray:
+    """There, the ring on one side of a column passes for that on the other side of the next."""
+    if strip.active is None:
+        return np.zeros(len(boxes), bool)
+    left, right = boxes[:, strip.active, :TOP].T
+    return np.maximum(-left, right - strip.width) <= WIDEST_RING * strip.scale
 
 
 def _misalignment(strip: Strip, boxes: np.ndarray, gap: np.ndarray) -> np.ndarray:
@@ -224,4 +232,6 @@ def search(edges: Edges, strip: Strip) -> Hypotheses:
     led_astray = (gap <= TIGHT * strip.scale) & (off > 1) & (off <= 2 * TIGHT * strip.scale)
     score = np.where(led_astray & (in_line >= 0.6 * score), np.minimum(score, in_line), score)
     bare = touching[rows] & (ring == 0) & ~strip.bordered.any()
-    return Hypotheses(boxes, gap, sides, score, ring > 0, bare, resting[rows], off <= 1)
+    return Hypotheses(
+        boxes, gap, sides, score, ring > 0, bare, resting[rows], _arriving(strip, boxes), off <= 1
+    )

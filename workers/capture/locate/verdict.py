@@ -26,9 +26,9 @@ def _rivals(found: Hypotheses, pool: np.ndarray) -> np.ndarray:
     rows = np.flatnonzero(pool)
     rows = rows[np.argsort(-found.score[rows], kind="stable")]
     rows = rows[found.score[rows] >= found.score[rows[0]] - MARGIN]
-    # A view in motion is hardly ever caught exactly in line.
+    # A view in motion is hardly ever caught exactly in line, but every scroll lingers just short of its end.
     if (found.resting & found.aligned)[rows].any():
-        return rows[found.resting[rows]]
+        return rows[(found.resting | found.arriving)[rows]]
     return rows
 
 
@@ -51,6 +51,7 @@ class _Reading:
         self.boxes, self.gap = found.boxes[row], int(found.gap[row])
         self.resting, self.aligned = bool(found.resting[row]), bool(found.aligned[row])
         self.sides = sides = Sides(found.sides.hits[row], found.sides.seen[row])
+        self.tight = self.gap <= TIGHT * strip.scale
         self.bare = bool(found.bare[row])
         self.visible = (self.boxes[:, RIGHT] > 0) & (self.boxes[:, LEFT] < strip.width)
         self.present = sides.reach(PRESENT)
@@ -80,7 +81,8 @@ class _Reading:
             if wide and self.fits[active] and self.known[active, TOP:].all():
                 certain = self.flush[active, RIGHT] or self.strip.gapless or not self.bare
                 return bool(certain) or not self._has_stray_lines()
-        if not self.resting and self.gap < NARROW_GAP:
+        touching = self.gap < NARROW_GAP and self.strip.columns[-1] > 0
+        if (self.tight and not self.resting) or (touching and not (still or self.aligned)):
             return False  # one side of a ring could be either tile's
         if not self.bare:
             seen = self.present.sum(axis=1) >= (1 if self.resting else 3)
@@ -118,11 +120,13 @@ def judge(edges: Edges, strip: Strip, found: Hypotheses, still: np.ndarray | Non
         return nothing
     rows = _rivals(found, pool)
     best = _Reading(edges, strip, found, rows[0])
-    if not best.anchored(still is not None):
+    # The view can scroll without an event, so the frame may belie a caller who takes it to be still.
+    belied = found.score[found.ringed & ~found.resting].max(initial=0) > found.score[rows[0]] + SAMPLES / 2
+    if belied or not best.anchored(still is not None):
         return nothing
     sure = best.confirmed()
     # Across so narrow a gap, a ring's or a border's edge can pass for a neighbour's own.
-    leeway = round(TIGHT * strip.scale) * (best.gap <= TIGHT * strip.scale)
+    leeway = round(TIGHT * strip.scale) * best.tight
     if leeway:
         sure &= best.known.all(axis=1) | (np.arange(len(sure)) == strip.active)
     # A tile that is not where it belongs is on its way somewhere, and others may be too.
