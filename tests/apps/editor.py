@@ -1,4 +1,4 @@
-"""A GTK 3 text view that is off the accessibility bus and logs its text: editor.py LOG.
+"""A GTK 3 text view that logs its text: editor.py LOG.
 
 While the file LOG.hang exists, it hangs between reading a paste key and acting on it.
 """
@@ -7,11 +7,8 @@ import os
 import sys
 import time
 
-from applog import logger
-
-os.environ["NO_AT_BRIDGE"] = "1"
-
 import gi
+from applog import logger
 
 gi.require_version("Gtk", "3.0")
 from gi.repository import GLib, Gtk  # noqa: E402

@@ -4,19 +4,17 @@ Words narrow it: `python -m tests.benchmarks.corpus niri foot chromium`. With `k
 carry, and with `de` or `ru` the compositor has that layout.
 """
 
-import shutil
 import sys
 import time
 
 from tests.support.corpus import CORPUS
-from tests.support.rig import COMPOSITORS, Rig
+from tests.support.rig import STILL_NIRI, Rig
 from tests.support.toolkits import FORMS, installed
 from tests.support.typists import open_terminal
 
-NIRI = """animations { off; }
-hotkey-overlay { skip-at-startup; }
-input { keyboard { xkb { layout "LAYOUT"; }; }; }
-"""
+from .measuring import compositors
+
+APPS = (*FORMS, "foot")
 
 
 def run(rig, toolkit, via):
@@ -47,18 +45,17 @@ def run(rig, toolkit, via):
 
 
 def main(words):
-    def chosen(options):
-        return [each for each in options if each in words] or options
-
     layout = next((word for word in words if word in ("de", "ru")), "us")
-    config = NIRI.replace("LAYOUT", layout)
+    configs = {
+        "niri": f'{STILL_NIRI}input {{ keyboard {{ xkb {{ layout "{layout}"; }}; }}; }}',
+        "sway": f"input * xkb_layout {layout}",
+    }
+    toolkits = [each for each in APPS if each in words] or APPS
     failed = False
     print(f"{len(CORPUS)} strings\n{'':16}{'exact':>7}{'verified':>10}{'refused':>9}{'seconds':>9}")
-    for compositor in filter(shutil.which, chosen(COMPOSITORS)):
-        with Rig(
-            compositor, config=config if compositor == "niri" else f"input * xkb_layout {layout}"
-        ) as rig:
-            for toolkit in filter(installed, chosen([*FORMS, "foot"])):
+    for compositor in compositors(words):
+        with Rig(compositor, config=configs[compositor]) as rig:
+            for toolkit in filter(installed, toolkits):
                 began = time.monotonic()
                 with rig.scope():
                     exact, verified, refused, wrong = run(rig, toolkit, "keys" if "keys" in words else "auto")

@@ -1,70 +1,64 @@
 """Typing against wtype: from the call until the app's own log holds the text and the call has returned."""
 
-import math
 import random
-import shutil
-import statistics
 import string
 import subprocess
-import time
+import sys
 
-from tests.support.rig import COMPOSITORS, Rig
+from tests.support.rig import Rig
+
+from .measuring import compositors, head, in_turns, row
 
 RUNS = 7
 
 
-def text_of(length, seed):
-    alphabet = string.ascii_letters + string.digits + "      ,.!?"
-    characters = random.Random(seed).choices(alphabet, k=length)
+def text_of(length, dice):
+    characters = dice.choices(string.ascii_letters + string.digits + "      ,.!?", k=length)
     if length > 100:
         characters[79::80] = "\n" * (length // 80)
     return "".join(characters)
 
 
-def measure(compositor):
-    with Rig(compositor) as rig:
-        form, agent = rig.form("gtk3"), rig.agent()
-        agent.call("acquire_desktop")
+def measure(rig):
+    form, agent, dice = rig.form("gtk3"), rig.agent(), random.Random(1)
 
-        def ours(text):
-            reply = agent.call("type_text", text=text, expect=form.id)
-            assert reply["verification"]["state"] == "verified", reply
+    def clear():
+        agent.call("type_text", name="Notes", text="", replace=True)
+        form.log.clear()
 
-        def wtype(text):
-            return subprocess.run(["wtype", "--", text], env=rig.desk_env, capture_output=True).stderr
+    def ours(text):
+        reply = agent.call("type_text", text=text, expect=form.id)
+        assert reply["verification"]["state"] == "verified", reply
 
-        def timed(send, text):
-            agent.call("type_text", name="Notes", text="", replace=True)
-            form.log.clear()
-            began = time.perf_counter()
-            if send(text):
-                return math.nan
-            took = time.perf_counter() - began
-            if form.log.state().get("Notes") != text:
-                form.log.wait("change", "Notes", text)
-                took = time.perf_counter() - began
-            return took * 1000
+    def wtype(text):
+        return subprocess.run(["wtype", "--", text], env=rig.desk_env, capture_output=True).stderr
 
-        runs = [
-            (
-                timed(ours, text_of(100, seed)),
-                timed(wtype, text_of(100, seed)),
-                timed(ours, text_of(10_000, seed)),
-            )
-            for seed in range(RUNS)
-        ]
-    return map(statistics.median, zip(*runs, strict=True))
+    def typing(send, length):
+        texts = [text_of(length, dice) for _ in range(RUNS + 1)]
+
+        def work():
+            send(text := texts.pop())
+            form.log.wait("change", "Notes", text)
+            return clear
+
+        return work
+
+    agent.call("acquire_desktop")
+    clear()
+    rejected = wtype("a")  # niri rejects its keymap
+    clear()
+    works = [typing(ours, 100), typing(ours, 10_000), *([] if rejected else [typing(wtype, 100)])]
+    short, long, *theirs = in_turns(works, RUNS)
+    return short, long, *((theirs[0], theirs[0] / short) if theirs else ("typed nothing", ""))
 
 
-def main():
-    print(f"median of {RUNS}, ms, into GTK 3; cuctl through the bridge with guards and read-back")
-    print(f"{'':6}{'cuctl 100':>11}{'wtype 100':>11}{'ratio':>7}{'cuctl 10,000':>14}")
-    for compositor in filter(shutil.which, COMPOSITORS):
-        short, theirs, long = measure(compositor)
-        print(f"{compositor:6}{short:11.0f}{theirs:11.0f}{short / theirs:7.2f}{long:14.0f}")
-        if math.isnan(theirs):
-            print("      wtype typed nothing: the compositor rejected its keymap")
+def main(words):
+    title = f"Milliseconds into GTK 3, medians of {RUNS}; cuctl through the bridge, with guards and read-back"
+    head(title, "", "cuctl, 100 characters", "cuctl, 10,000", "wtype, 100", "Times as fast")
+    for compositor in compositors(words):
+        with Rig(compositor) as rig:
+            row(compositor, *measure(rig))
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:])

@@ -13,4 +13,4 @@ def open_terminal(rig, mode="bracketed"):
 
 def open_editor(rig):
     """One text field, named Text, in an app that is off the accessibility bus."""
-    return rig.open_logged("editor", lambda log: python_app("editor", log))
+    return rig.open_logged("editor", lambda log: ["env", "NO_AT_BRIDGE=1", *python_app("editor", log)])
