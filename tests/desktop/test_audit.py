@@ -57,6 +57,10 @@ def test_a_failed_write_shows_in_status_and_fails_no_call(rig):
         kept.rename(rig.audit_path)
 
 
+def without_waiting(schema):
+    return {"timeout_ms": 0} if "timeout_ms" in schema.get("properties", {}) else {}
+
+
 def with_canary(schema):
     """Values of that schema's type, each with the canary somewhere in it."""
     match schema["type"]:
@@ -64,7 +68,7 @@ def with_canary(schema):
             return [[each] for each in with_canary(schema["items"])]
         case "object":
             inner = [
-                {name: each}
+                without_waiting(schema) | {name: each}
                 for name, part in schema.get("properties", {}).items()
                 for each in with_canary(part)
             ]
@@ -114,8 +118,7 @@ def test_a_canary_reaches_no_log_or_state_file(rig, agent):
     agent.attempt(CANARY, **{CANARY: CANARY})
     sent = 0
     for tool in agent.tools().values():
-        properties = tool.input_schema["properties"]
-        quick = {"timeout_ms": 0} if "timeout_ms" in properties else {}
+        properties, quick = tool.input_schema["properties"], without_waiting(tool.input_schema)
         for name, schema in {**properties, CANARY: {"type": "string"}}.items():
             for value in with_canary(schema):
                 agent.attempt(tool.name, **VALID.get(tool.name, {}) | quick | {name: value})

@@ -153,10 +153,18 @@ class Sessions(RuleBasedStateMachine):
             agent.call("release_desktop")
 
 
+@pytest.fixture
+def probe(rig):
+    return rig.probe()
+
+
+@pytest.fixture
+def agents(rig):
+    return [rig.agent(), rig.agent(), rig.agent(env={"CUCTL_SHARED": "0"})]
+
+
 @pytest.mark.timeout(400)
-def test_no_history_breaks_the_promises(rig):
-    probe = rig.probe()
-    agents = [rig.agent(), rig.agent(), rig.agent(env={"CUCTL_SHARED": "0"})]
+def test_no_history_breaks_the_promises(rig, probe, agents):
     config = settings(
         max_examples=6,
         stateful_step_count=30,
@@ -165,3 +173,18 @@ def test_no_history_breaks_the_promises(rig):
     )
     run_state_machine_as_test(lambda: Sessions(rig, probe, agents), settings=config)
     assert probe.log.events("key_down", "F5") and probe.log.events("key_down", "F6")
+
+
+def test_a_crash_under_a_held_key_blocks_both_supervisors_until_recovery(rig, probe, agents):
+    """Chance seldom comes upon this history."""
+    sessions = Sessions(rig, probe, agents)
+    for holder, other in ((0, PRIVATE), (PRIVATE, 0)):
+        for name, *who in [
+            ("hold", holder), ("crash", holder), ("acquire_and_tap", other), ("stop",), ("resume",),
+            ("recover",), ("resume",), ("acquire_and_tap", other), ("release", other),
+        ]:  # fmt: skip
+            getattr(sessions, name)(*who)
+            sessions.one_holder()
+            sessions.only_the_input_that_was_allowed()
+            sessions.held_input_is_marked()
+    assert len(probe.log.events("key_up", "F6")) == 2, "only the taps after each recovery"
