@@ -126,6 +126,11 @@ def user_sessions() -> list[Instance]:
     return [Instance(socket) for socket in _niri_sockets(runtime_home())]
 
 
+def everywhere() -> list[Instance]:
+    """Every niri session and every desk, each once."""
+    return list({each.socket: each for each in (*sessions(), *user_sessions(), *desks().values())}.values())
+
+
 def find(desk: str | None = None) -> Instance:
     if desk is not None:
         if found := (running := desks()).get(desk):

@@ -9,8 +9,7 @@ def covered(desk: str | None) -> list[instances.Instance]:
     """That desk alone; else every niri session and every desk."""
     if desk is not None:
         return [instances.find(desk)]
-    found = [*instances.sessions(), *instances.user_sessions(), *instances.desks().values()]
-    return list({each.socket: each for each in found}.values()) or [instances.find()]
+    return instances.everywhere() or [instances.find()]
 
 
 def stop(desk: str | None) -> None:

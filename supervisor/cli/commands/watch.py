@@ -41,10 +41,9 @@ def _state(instance: instances.Instance) -> State:
 
 def _states(only: str | None) -> dict[str, State]:
     """By compositor socket."""
-    found = [*instances.sessions(), *instances.user_sessions(), *instances.desks().values()]
     return {
         each.socket: {"desk": each.desk, **_state(each)}
-        for each in found
+        for each in instances.everywhere()
         if only in (None, each.desk) and (not each.desk or instances.desk_runs(each.desk))
     }
 
