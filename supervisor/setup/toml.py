@@ -7,8 +7,6 @@ import tomllib
 from collections.abc import Iterator
 from typing import Any
 
-import tomlkit
-
 from . import text as texts
 
 
@@ -43,9 +41,10 @@ def _additions(text: str, table: str, header: str, opening: str, value: dict[str
 
 
 def add(text: str, table: str, name: str, value: dict[str, Any]) -> str:
-    wanted, key = parse(text), tomlkit.key(name).as_string()
+    """`name` must do as a bare key."""
+    wanted = parse(text)
     wanted.setdefault(table, {})[name] = value
-    return _meaning(text, wanted, _additions(text, table, f"[{table}.{key}]", f"{key} = ", value))
+    return _meaning(text, wanted, _additions(text, table, f"[{table}.{name}]", f"{name} = ", value))
 
 
 def add_item(text: str, array: str, value: dict[str, Any]) -> str:
