@@ -3,7 +3,7 @@
 import importlib
 import pkgutil
 import sys
-from typing import Annotated
+from typing import Annotated, Literal
 
 from cyclopts import App, CycloptsError, Parameter
 
@@ -16,6 +16,7 @@ app = App(
 )
 
 Desk = Annotated[str | None, Parameter(help="A desk's name, in place of your own niri session.")]
+Compositor = Annotated[Literal["niri", "sway"] | None, Parameter(help="niri if it is installed, else sway.")]
 
 
 def run(words: list[str]) -> None:

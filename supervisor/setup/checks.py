@@ -9,6 +9,7 @@ from ...protocol import marker
 from ...protocol.errors import CuctlError
 from ...protocol.runtime import audit_path, policy_path
 from .. import connecting, gate, instances, niri_config, service
+from ..cli import as_typed
 from ..instances import Instance
 from ..policy import PolicyFile
 from ..presets import why_restricted
@@ -130,11 +131,12 @@ def _supervisor(instance: Instance, may_start: bool) -> Iterator[Finding]:
 
 
 def _flags(instance: Instance) -> Finding:
-    flag = f" --desk {instance.desk}" if instance.desk else ""
     if marker.abandoned(instance.runtime):
-        return Finding("fail", "agents", "blocked after a crash", f"Run `cuctl recover{flag}`.")
+        return Finding(
+            "fail", "agents", "blocked after a crash", f"Run `{as_typed('recover', instance.desk)}`."
+        )
     if instance.runtime.stopped():
-        return Finding("warn", "agents", "stopped", f"Run `cuctl resume{flag}`.")
+        return Finding("warn", "agents", "stopped", f"Run `{as_typed('resume', instance.desk)}`.")
     return Finding("ok", "agents", "may act")
 
 

@@ -7,6 +7,7 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from ...protocol.runtime import xdg_home
+from ..cli import desk_option
 from . import installation, jsonc, toml
 from . import text as texts
 from .dialog import Dialog, Facts
@@ -81,7 +82,7 @@ class Client(NamedTuple):
 
     def install(self, dialog: Dialog, desk: str | None) -> None:
         name = f"cuctl-{desk}" if desk else "cuctl"
-        entry = self.entry([installation.program(), "serve", *(["--desk", desk] if desk else [])])
+        entry = self.entry([installation.program(), "serve", *desk_option(desk)])
         earlier = dialog.facts(self.path)
         entries = earlier.get("entries", {})
         # The owner may have narrowed it, as with `--tools observe`.

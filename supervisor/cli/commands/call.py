@@ -11,7 +11,7 @@ from typing import Any
 from ....protocol.errors import IN_DOUBT, CuctlError
 from ....protocol.runtime import private_directory
 from ... import instances
-from .. import CUCTL
+from .. import CUCTL, desk_option
 from ..app import Desk, app
 
 IMAGES = {".jpg": "image/jpeg", ".jpeg": "image/jpeg", ".png": "image/png"}
@@ -120,7 +120,7 @@ def call(
     if image and tool == "screenshot":
         given.setdefault("format", IMAGES[image.suffix.lower()].removeprefix("image/"))
     instances.find(desk)  # a mistyped name must not start a desk
-    command = [*CUCTL, "serve", *(["--desk", desk] if desk else [])]
+    command = [*CUCTL, "serve", *desk_option(desk)]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8") as bridge:
         _ask(bridge, "initialize", HELLO)
         tools = _ask(bridge, "tools/list", {})["tools"]

@@ -7,14 +7,11 @@ from typing import Any
 
 from ....protocol.errors import CuctlError
 from ... import connecting, instances
+from .. import as_typed
 from .. import stop as stopping
 from ..app import Desk, app
 
 STATUS_S = 10
-
-
-def desk_flag(instance: instances.Instance) -> str:
-    return f" --desk {instance.desk}" if instance.desk else ""
 
 
 @app.command
@@ -31,7 +28,7 @@ def resume(*, desk: Desk = None) -> None:
         if os.path.lexists(instance.runtime.marker):
             raise CuctlError(
                 "recovery_required",
-                f"Input may still be held. Run `cuctl recover{desk_flag(instance)}` first.",
+                f"Input may still be held. Run `{as_typed('recover', instance.desk)}` first.",
             )
     for instance in targets:
         with contextlib.suppress(FileNotFoundError):
@@ -39,7 +36,7 @@ def resume(*, desk: Desk = None) -> None:
     print("Resumed. Agents may take the desktop again.")
 
 
-def read_status(instance: instances.Instance) -> dict[str, Any]:
+def _read_status(instance: instances.Instance) -> dict[str, Any]:
     """With no supervisor, what the runtime files say."""
     if connection := connecting.connect(instance):
         with connection:
@@ -61,27 +58,25 @@ def read_status(instance: instances.Instance) -> dict[str, Any]:
     }
 
 
-def _rows(state: dict[str, Any], flag: str) -> dict[str, str | None]:
+def _worker(name: str, state: dict[str, Any]) -> str:
+    if "error" in state:
+        return f"{name} ({state['error']})"
+    return f"{name} ({state['restarts']} restarts)" if state["restarts"] else name
+
+
+def _rows(state: dict[str, Any], desk: str | None) -> dict[str, str | None]:
     lease, policy, audit = state["lease"], state.get("policy", {}), state.get("audit", {})
-    workers = [
-        f"{name} ({each['error']})"
-        if "error" in each
-        else f"{name} ({each['restarts']} restarts)"
-        if each["restarts"]
-        else name
-        for name, each in state.get("workers", {}).items()
-    ]
     agents = "may act"
     if state["input_dirty"]:
-        agents = f"blocked after a crash; run `cuctl recover{flag}`"
+        agents = f"blocked after a crash; run `{as_typed('recover', desk)}`"
     elif state["stop"]:
-        agents = f"stopped; run `cuctl resume{flag}`"
+        agents = f"stopped; run `{as_typed('resume', desk)}`"
     return {
         "compositor": " ".join(state["compositor"].values()),
         "supervisor": f"pid {state['supervisor']['pid']}"
         if "supervisor" in state
         else "none yet; an agent starts it",
-        "workers": ", ".join(workers),
+        "workers": ", ".join(_worker(*each) for each in state.get("workers", {}).items()),
         "agents": agents,
         "lease": f"{lease['client']}, pid {lease['pid']}" if lease["held"] else "free",
         "screen": state.get("lock"),
@@ -95,10 +90,10 @@ def _rows(state: dict[str, Any], flag: str) -> dict[str, str | None]:
 def status(*, desk: Desk = None, json: bool = False) -> None:
     """Show who has the desktop, and how cuctl is doing."""
     instance = instances.find(desk)
-    state = read_status(instance)
+    state = _read_status(instance)
     if json:
         print(json_module.dumps(state))
         return
-    for label, value in _rows(state, desk_flag(instance)).items():
+    for label, value in _rows(state, instance.desk).items():
         if value:
             print(f"{label:11}{value}")

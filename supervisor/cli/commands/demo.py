@@ -1,15 +1,14 @@
 """`cuctl demo`."""
 
 from pathlib import Path
-from typing import Literal
 
-from ..app import Desk, app
+from ..app import Compositor, Desk, app
 
 
 @app.command
 def demo(
     *,
-    compositor: Literal["niri", "sway"] | None = None,
+    compositor: Compositor = None,
     picture: Path = Path("cuctl-demo.png"),
     desk: Desk = None,
 ) -> None:
@@ -17,8 +16,6 @@ def demo(
 
     Parameters
     ----------
-    compositor
-        niri if it is installed, else sway.
     picture
         Where to save the screenshot.
     desk

@@ -2,14 +2,14 @@
 
 import os
 import sys
-from typing import Annotated, Literal
+from typing import Annotated
 
 from cyclopts import App, Parameter
 
 from ....protocol.errors import CuctlError
 from ... import connecting, instances
 from ...desks import control
-from ..app import app
+from ..app import Compositor, app
 
 desk = app.command(
     App(name="desk", help="Private headless desktops, where an agent works while you keep your screen.")
@@ -21,7 +21,7 @@ def start(
     name: str,
     /,
     *,
-    compositor: Literal["niri", "sway"] | None = None,
+    compositor: Compositor = None,
     size: str = "1920x1080",
     config: str | None = None,
 ) -> None:
@@ -29,8 +29,6 @@ def start(
 
     Parameters
     ----------
-    compositor
-        niri if it is installed, else sway.
     size
         Its screen, in pixels.
     config

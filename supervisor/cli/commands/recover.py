@@ -1,4 +1,4 @@
-"""`cuctl recover`: a person's word that all is well after a crash with input held."""
+"""After a crash with input held: `cuctl recover`, and the service's stop hook."""
 
 import contextlib
 import os
@@ -8,7 +8,7 @@ import time
 from typing import TYPE_CHECKING
 
 from ....protocol.errors import CuctlError
-from ....protocol.process import Process
+from ....protocol.process import Process, environment_of
 from ... import instances
 from ..app import Desk, app
 
@@ -19,7 +19,7 @@ HANDOVER_S = 3.0
 RELEASE_S = 15.0
 
 
-def release_held(instance: instances.Instance) -> None:
+def _release(instance: instances.Instance) -> None:
     """Let go of whatever an abandoned marker names. The marker stays."""
     command = [sys.executable, "-P", "-m", "cuctl.workers.guardian", instance.runtime.path]
     with contextlib.suppress(subprocess.TimeoutExpired):
@@ -30,6 +30,12 @@ def release_held(instance: instances.Instance) -> None:
     raise CuctlError(
         "niri_unavailable", "The compositor did not take the release. Try again once it answers."
     )
+
+
+def _end(writer: Process) -> None:
+    writer.kill()
+    while writer.alive():
+        time.sleep(0.01)
 
 
 def _agrees(question: str) -> bool:
@@ -78,10 +84,8 @@ def recover(*, desk: Desk = None) -> None:
         return
     with contextlib.closing(_take_lease(instance)):
         if (found := marker.read(instance.runtime)) and found.writer:
-            found.writer.kill()  # with the lease ours, a writer that still lives has hung
-            while found.writer.alive():
-                time.sleep(0.01)
-        release_held(instance)
+            _end(found.writer)  # with the lease ours, a writer that still lives has hung
+        _release(instance)
         if not _agrees(
             "Every key and button is released. Check what the agent was doing. Is the desktop in order?"
         ):
@@ -91,3 +95,19 @@ def recover(*, desk: Desk = None) -> None:
         "Recovered."
         + (" Agents are still stopped; run `cuctl resume`." if instance.runtime.stopped() else "")
     )
+
+
+@app.command(show=False)
+def release_held(*, desk: Desk = None) -> None:
+    """The service's stop hook: let go of what its processes held when they were killed."""
+    from ....protocol import marker
+
+    invocation = os.environ.get("INVOCATION_ID")
+    for instance in instances.sessions() if desk is None else [instances.find(desk)]:
+        found = marker.read(instance.runtime)
+        # A writer of this run of the service has lost its supervisor. Any other is none of our business.
+        writer = found and found.writer
+        if writer and invocation and environment_of(writer.pid).get("INVOCATION_ID") == invocation:
+            _end(writer)
+        if found:
+            _release(instance)

@@ -11,16 +11,16 @@ from typing import Any
 from ....protocol.errors import CuctlError
 from ... import instances
 from ...audit_reading import AuditReader
-from .. import lines
+from .. import as_typed, lines
 from ..app import Desk, app
 
 LOOK_MS = 250
 State = dict[str, Any]
 # The most pressing first: its word in a bar, and its sentence.
 WORDS = {
-    "recovery_required": ("recover", "blocked after a crash; run cuctl recover{flag}"),
+    "recovery_required": ("recover", "blocked after a crash; run {recover}"),
     "active": ("{client}", "{client} (pid {pid}) has it"),
-    "stopped": ("stopped", "stopped; run cuctl resume{flag}"),
+    "stopped": ("stopped", "stopped; run {resume}"),
     "idle": ("", "no agent has it"),
     "gone": ("", "not running"),
 }
@@ -50,7 +50,9 @@ def _states(only: str | None) -> dict[str, State]:
 
 def _sentence(state: State) -> str:
     desk = state["desk"]
-    said = WORDS[state["state"]][1].format(flag=f" --desk {desk}" if desk else "", **state)
+    said = WORDS[state["state"]][1].format(
+        recover=as_typed("recover", desk), resume=as_typed("resume", desk), **state
+    )
     return lines.inert(f"{f'Desk {desk}' if desk else 'Desktop'}: {said}")
 
 
