@@ -16,9 +16,8 @@ class AuditReader:
 
     def __init__(self) -> None:
         self.damaged = 0  # lines that were no entries
-        self._files: dict[
-            int, IO[bytes]
-        ] = {}  # by inode, which stays theirs while they are open; oldest first
+        # By inode, which stays theirs while they are open; oldest first.
+        self._files: dict[int, IO[bytes]] = {}
 
     def _find_files(self) -> set[int]:
         found: dict[int, IO[bytes]] = {}

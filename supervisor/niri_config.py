@@ -1,4 +1,4 @@
-"""Which file niri reads, and what its keys are bound to."""
+"""niri's config: which file it is, what its keys are bound to, and why niri refuses it."""
 
 import contextlib
 import os
@@ -129,3 +129,9 @@ def stop_key(environment: Mapping[str, str]) -> str | None:
         if bind := keys(environment).running("stop"):
             return bind.key
     return None
+
+
+def fault(report: str) -> str:
+    """The innermost cause in what `niri validate` has printed, as one line."""
+    causes = re.findall(r"(?:×|─▶) +(.+)", report)
+    return causes[-1].strip() if causes else " ".join(report.split())

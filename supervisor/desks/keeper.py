@@ -18,7 +18,8 @@ from typing import Any, TypeVar
 
 from ...protocol.errors import CuctlError
 from ...protocol.process import Process
-from ...protocol.runtime import write_atomically
+from ...protocol.runtime import write_atomically, xdg_home
+from .. import niri_config
 from ..instances import DESK_RECORD, OWNER_VARIABLES, outside_any_session
 from .cleanup import clear_away
 
@@ -58,13 +59,16 @@ class Keeper:
             **{name: os.environ[name] for name in OWNER_VARIABLES if name in os.environ},
         }
 
+    def log(self, program: str) -> Path:
+        return self.directory / f"{program}.log"
+
     def spawn(self, program: str, *args: str, env: dict[str, str] | None = None, **options: Any) -> None:
         path = shutil.which(program, path=f"{os.environ.get('PATH', os.defpath)}:{LIBEXEC}")
         if path is None:
             package = PACKAGES.get(program, program)
             raise CuctlError("unsupported", f"A desk needs {program}. Install the {package} package.")
         own = {"XDG_CACHE_HOME": str(self.directory / "cache")}
-        with open(self.directory / f"{program}.log", "wb") as log:
+        with open(self.log(program), "wb") as log:
             self.children[program] = subprocess.Popen(
                 [path, *args],
                 env=outside_any_session() | self.environment | own | (env or {}),
@@ -78,7 +82,7 @@ class Keeper:
         deadline = time.monotonic() + START_S
         while not (value := found()):
             if self.children[program].poll() is not None or time.monotonic() > deadline:
-                said = (self.directory / f"{program}.log").read_text(errors="replace").strip().splitlines()
+                said = self.log(program).read_text(errors="replace").strip().splitlines()
                 raise CuctlError("upstream_error", f"{program} did not start: {' | '.join(said[-3:])}")
             time.sleep(0.005)
         return value
@@ -122,12 +126,11 @@ class Keeper:
         # niri would start with its defaults, and say so only on the screen.
         self.spawn("niri", "validate", "--config", config, env={"NO_COLOR": "1"})
         if self.children["niri"].wait():
-            from ..setup.keys import objection
-
-            raise CuctlError("invalid_argument", f"`niri validate` refuses {config}: {objection(config)}")
+            why = niri_config.fault(self.log("niri").read_text(errors="replace"))
+            raise CuctlError("invalid_argument", f"`niri validate` refuses {config}: {why}")
         env = {"WAYLAND_DISPLAY": "wayland-sway", "vblank_mode": "0", "NO_COLOR": "1"}
         # Apps that niri spawns inherit its environment, and should keep the user's caches.
-        env["XDG_CACHE_HOME"] = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+        env["XDG_CACHE_HOME"] = xdg_home("XDG_CACHE_HOME", "~/.cache")
         env["MESA_SHADER_CACHE_DIR"] = str(self.directory / "cache")
         self.spawn("niri", "--config", config, env=env)
         socket = self.until("niri", lambda: _first(self.directory, "niri.*.sock"))

@@ -2,8 +2,6 @@
 
 import asyncio
 import contextlib
-import json
-import socket
 import time
 from collections.abc import AsyncIterator, Coroutine
 from pathlib import Path
@@ -15,7 +13,7 @@ from dbus_fast.aio import MessageBus
 from ...protocol.atspi import TOOLKITS
 from .. import bus
 from ..instances import Instance
-from . import installation
+from . import installation, niri
 from .dialog import Dialog
 from .text import Unfit
 
@@ -78,15 +76,6 @@ class Accessibility:
         return self._run(self._members())
 
 
-def ask_niri(instance: Instance, request: str) -> Any:
-    with socket.socket(socket.AF_UNIX) as connection:
-        connection.settimeout(ANSWER_S)
-        connection.connect(instance.socket)
-        connection.sendall(f'"{request}"\n'.encode())
-        with connection.makefile("rb") as reply:
-            return json.loads(reply.readline() or "{}").get("Ok", {}).get(request)
-
-
 def _of(pid: int, name: str) -> bytes:
     with contextlib.suppress(OSError):
         return Path(f"/proc/{pid}/{name}").read_bytes()
@@ -102,7 +91,7 @@ def latecomers(instance: Instance | None, members: set[int]) -> list[str]:
     return sorted(
         {
             window["app_id"] or f"process {pid}"
-            for window in ask_niri(instance, "Windows") or []
+            for window in niri.ask(instance, "Windows") or []
             if (pid := window["pid"]) not in members
             and _of(pid, "cgroup") not in proxied
             and TOOLKITS.search(_of(pid, "maps"))
@@ -119,8 +108,7 @@ def install(dialog: Dialog) -> None:
     if on:
         dialog.say("It is on.")
     elif dialog.agrees("Turn it on, so that agents can read buttons and fields by name?"):
-        dialog.ledger.switched_on.add(dialog.step)
-        dialog.ledger.save()
+        dialog.ledger.switch_on(dialog.step)
         session.switch(True)
         if not session.flag():
             raise Unfit("It stayed off. See whether GSettings' toolkit-accessibility is locked.")

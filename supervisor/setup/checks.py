@@ -13,7 +13,7 @@ from ..cli import as_typed
 from ..instances import Instance
 from ..policy import PolicyFile
 from ..presets import why_restricted
-from . import accessibility, clients, installation, keys, units
+from . import accessibility, clients, installation, keys, niri, units
 from .text import Unfit, short
 
 STATUS_S = 25
@@ -29,11 +29,17 @@ class Finding(NamedTuple):
     fix: str = ""
 
 
+def _failure(check: str, error: CuctlError | Unfit) -> Finding:
+    """An error's first sentence says what is wrong, and the rest what to do."""
+    found, _, fix = str(error).partition(". ")
+    return Finding("fail", check, found, fix)
+
+
 def _compositor(instance: Instance) -> Finding:
     if instance.compositor != "niri":
         return Finding("ok", "compositor", f"sway, on the desk {instance.desk}")
     try:
-        version = str(accessibility.ask_niri(instance, "Version"))
+        version = str(niri.ask(instance, "Version"))
     except OSError as error:
         return Finding("fail", "compositor", f"niri does not answer ({error})", "Log in to niri again.")
     if gate.too_old(version):
@@ -88,8 +94,7 @@ def _accessibility(instance: Instance | None) -> Iterator[Finding]:
             return
         members = session.members()
     except Unfit as error:
-        found, _, fix = str(error).partition(". ")
-        yield Finding("fail", "accessibility", found, fix)
+        yield _failure("accessibility", error)
         return
     theirs = _second_opinion(environment)
     agreed = ", and pyatspi agrees" if theirs == members else ""
@@ -143,7 +148,7 @@ def _flags(instance: Instance) -> Finding:
 def _stop_key(environment: dict[str, str]) -> Iterator[Finding]:
     path = niri_config.config_path(environment)
     try:
-        if os.path.exists(path) and (why := keys.objection(path)):
+        if os.path.exists(path) and (why := niri.objection(path)):
             raise ValueError(why)
         found = niri_config.keys(environment)
     except (OSError, ValueError) as error:
@@ -244,8 +249,7 @@ def findings(desk: str | None) -> Iterator[Finding]:
     try:
         instance = instances.find(desk)
     except CuctlError as error:
-        found, _, fix = error.detail.partition(". ")
-        yield Finding("fail", "compositor", found, fix)
+        yield _failure("compositor", error)
     if instance:
         yield (compositor := _compositor(instance))
         instance = instance if compositor.state == "ok" else None

@@ -89,10 +89,7 @@ class Client(NamedTuple):
         for own_name, own in self.registered(desk).items():
             if own != entries.get(own_name):
                 dialog.say(f"Already registered as {own_name}; kept as you have it.")
-                if not installation.runnable(program := command_of(own)[0]):
-                    dialog.say(
-                        f"Its command {program} is missing. Make it {installation.program()}.", "yellow"
-                    )
+                dialog.warn_if_missing(command_of(own)[0])
                 return
 
         def edit(text: str) -> str:

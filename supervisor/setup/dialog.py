@@ -13,6 +13,8 @@ from rich.console import Console
 from rich.text import Text
 
 from ...protocol.errors import CuctlError
+from ..cli.lines import inert
+from . import installation
 from . import text as texts
 from .ledger import Ledger
 from .text import Unfit, short
@@ -24,7 +26,8 @@ T = TypeVar("T", str, list[str])
 
 
 def show(line: str, style: str = "") -> None:
-    Console(soft_wrap=True).print(Text(texts.printable(line), style))
+    """Names from files and apps must not steer the terminal."""
+    Console(soft_wrap=True).print(Text("\t".join(map(inert, line.split("\t"))), style))
 
 
 def _differing(old: T, new: T) -> tuple[T, T]:
@@ -65,6 +68,11 @@ class Dialog:
 
     def skip(self, why: str) -> None:
         self.say(f"Skipped: {why}", "yellow")
+
+    def warn_if_missing(self, program: str) -> None:
+        """The cuctl that an entry of the owner's own runs."""
+        if not installation.runnable(program):
+            self.say(f"Its command {program} is missing. Make it {installation.program()}.", "yellow")
 
     @contextlib.contextmanager
     def doing(self, step: str, title: str) -> Iterator[None]:

@@ -6,7 +6,7 @@ import shutil
 import tempfile
 
 from .. import kdl, niri_config
-from . import installation
+from . import installation, niri
 from . import text as texts
 from .dialog import Dialog, Facts
 from .text import Unfit, short
@@ -69,24 +69,13 @@ def without(text: str, facts: Facts) -> str:
     return text
 
 
-def objection(path: str) -> str | None:
-    """What `niri validate` has against this file, in one line."""
-    if (
-        not shutil.which("niri")
-        or not (done := installation.run("niri", "validate", "--config", path)).returncode
-    ):
-        return None
-    said = re.findall(r"(?:×|─▶) +(.+)", done.stderr)
-    return said[-1].strip() if said else " ".join(done.stderr.split())
-
-
 def _validate(path: str, text: str) -> None:
     """On a draft beside it, where relative includes are found: niri loads the real one the moment it is saved."""
     beside = os.path.dirname(path) if os.path.isdir(os.path.dirname(path)) else None
     with tempfile.NamedTemporaryFile(prefix=".cuctl-", suffix=".kdl", dir=beside) as draft:
         draft.write(texts.encode(text))
         draft.flush()
-        if why := objection(draft.name):
+        if why := niri.objection(draft.name):
             raise Unfit(f"`niri validate` refuses the change ({why}), so it was not made.")
 
 
@@ -107,7 +96,7 @@ def install(dialog: Dialog, wanted: dict[str, str | None]) -> None:
         return dialog.skip("this is a desk, which has no keyboard. Run it in your own session.")
     if (text := texts.read(source)) is None:
         return dialog.skip(f"there is no {short(source)}. Start niri once, then run `cuctl setup` again.")
-    if why := objection(source):
+    if why := niri.objection(source):
         raise Unfit(f"{short(source)} is broken already ({why}). `niri validate` shows the fault.")
     if not shutil.which("niri"):
         if any(wanted.values()):
@@ -136,8 +125,7 @@ def install(dialog: Dialog, wanted: dict[str, str | None]) -> None:
             dialog.say(f"Your own {bind.key} runs `cuctl {command}`; kept as it is.")
             if command == "stop" and lacking(bind):
                 dialog.say(f"Add {lacking(bind)} to it, so that it always works.", "yellow")
-            if not installation.runnable(program):
-                dialog.say(f"Its command {program} is missing. Make it {installation.program()}.", "yellow")
+            dialog.warn_if_missing(program)
             continue
         chosen[command] = bind.key if bind and program else _free_key(keys, [*chosen.values()], command, key)
         lines[command] = bind_line(chosen[command], installation.program(), command)

@@ -63,6 +63,10 @@ class Ledger(BaseModel):
     def save(self) -> None:
         write_atomically(f"{self._directory()}/changes.json", self.model_dump_json(indent=2).encode())
 
+    def switch_on(self, step: str) -> None:
+        self.switched_on.add(step)
+        self.save()
+
     def is_ours(self, path: str, text: str | None) -> bool:
         return path in self.files and self.files[path].written == digest(text)
 

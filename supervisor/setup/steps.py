@@ -48,13 +48,10 @@ def _finish(dialog: Dialog, changed: str, unchanged: str) -> None:
     print()
     if dialog.failed:
         raise Unfit(f"Not done: {', '.join(dialog.failed)}. Mend what is said above, then run it again.")
-    show(
-        "This was a dry run: nothing has changed."
-        if dialog.dry_run
-        else changed
-        if dialog.changed
-        else unchanged
-    )
+    if dialog.dry_run:
+        show("This was a dry run: nothing has changed.")
+    else:
+        show(changed if dialog.changed else unchanged)
 
 
 def install(dialog: Dialog, steps: dict[str, Step], only: Sequence[str], skip: Sequence[str]) -> None:

@@ -7,8 +7,6 @@ import shutil
 import stat
 import tempfile
 
-from ..cli.lines import inert
-
 
 class Unfit(Exception):
     """A change that cannot be made. Says why, and what to do about it."""
@@ -17,11 +15,6 @@ class Unfit(Exception):
 def short(path: str) -> str:
     home = os.path.expanduser("~").rstrip("/")
     return f"~{path[len(home) :]}" if home and path.startswith(f"{home}/") else path
-
-
-def printable(text: str) -> str:
-    """Names from files and apps must not steer the terminal."""
-    return "\t".join(map(inert, text.split("\t")))
 
 
 def read(path: str) -> str | None:

@@ -45,8 +45,7 @@ def install(dialog: Dialog) -> None:
     if not enabled():
         if not dialog.agrees(f"Enable {service.UNIT}, so that it starts with niri?"):
             return None
-        dialog.ledger.switched_on.add(dialog.step)
-        dialog.ledger.save()
+        dialog.ledger.switch_on(dialog.step)
         _do("enable", service.UNIT)
         dialog.done("Enabled.")
     instance = installation.session()

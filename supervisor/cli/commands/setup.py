@@ -8,9 +8,9 @@ from typing import Annotated, Literal
 from cyclopts import Parameter
 
 from ....protocol.errors import CuctlError
-from ....protocol.runtime import policy_path
-from ...setup import text as texts
+from ...setup.text import Unfit
 from ..app import Desk, app
+from ..lines import inert
 
 StepName = Literal[
     "accessibility", "policy", "keys", "service", "completions", "claude", "codex", "gemini", "cursor", "opencode"
@@ -23,8 +23,8 @@ STYLES = {"ok": "", "warn": "yellow", "fail": "red"}
 def _one_line() -> Iterator[None]:
     try:
         yield
-    except texts.Unfit as error:
-        raise CuctlError("invalid_argument", texts.printable(str(error))) from None
+    except Unfit as error:
+        raise CuctlError("invalid_argument", inert(str(error))) from None
 
 
 @app.command
@@ -70,7 +70,7 @@ def setup(
 
     with _one_line():
         if undo and (allow or stop_key or resume_key or desk):
-            raise texts.Unfit("--undo goes by whole steps. Choose them with --only or --skip.")
+            raise Unfit("--undo goes by whole steps. Choose them with --only or --skip.")
         if desk is not None:
             control.record(desk)  # refuses a name that no desk can have
         plan = steps.plan(allow, {"stop": stop_key, "resume": resume_key}, desk)
@@ -92,34 +92,15 @@ def allow(
     name
         What agents call the preset.
     """
-    from ...setup import desktop_entries, starter
-    from ...setup.dialog import show
+    from ...setup import allowing
 
     with _one_line():
         if name is not None and (len(apps) != 1 or not name.strip()):
-            raise texts.Unfit("--name takes a name, for exactly one app.")
-        if not apps:
-            rules = starter.current()
-            allowed = [each.argv for each in rules.preset]
-            for entry in desktop_entries.offered(rules):
-                show(
-                    f"{entry.name:30} {entry.title}{' (allowed)' * (entry.preset(rules)['argv'] in allowed)}"
-                )
-            return
-        path, said = policy_path(), []
-        old = texts.read(path)
-        text = starter.STARTER if old is None else old
-        for entry in map(desktop_entries.find, apps):
-            before, (text, preset) = text, starter.with_preset(text, entry, name)
-            said += text[len(before) :].strip().splitlines() if text.startswith(before) else []
-            said += [f"Agents {'already may' if text == before else 'may now'} launch {preset}."]
-            said += [f"{entry.title} {starter.SHELL_WARNING}"] * entry.is_terminal
-        if text != old:
-            if texts.read_only(path):
-                raise texts.Unfit(f"{texts.short(path)} is read-only. Add the preset where it is generated.")
-            texts.save(path, text)
-        for line in said:
-            show(line)
+            raise Unfit("--name takes a name, for exactly one app.")
+        if apps:
+            allowing.allow(apps, name)
+        else:
+            allowing.list_apps()
 
 
 @app.command
@@ -139,7 +120,7 @@ def doctor(*, desk: Desk = None, json: bool = False) -> None:
         if json:
             print(json_module.dumps([each._asdict() for each in found]))
         if failed := [each.check for each in found if each.state == "fail"]:
-            raise texts.Unfit(f"Not in order: {', '.join(failed)}.")
+            raise Unfit(f"Not in order: {', '.join(failed)}.")
 
 
 @app.command
