@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ..app import Compositor, Desk, app
+from ..app import Compositor, app
 
 
 @app.command
@@ -10,7 +10,7 @@ def demo(
     *,
     compositor: Compositor = None,
     picture: Path = Path("cuctl-demo.png"),
-    desk: Desk = None,
+    desk: str | None = None,
 ) -> None:
     """Run a whole errand on a throwaway desk, then crash it on purpose and recover.
 

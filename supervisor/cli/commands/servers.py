@@ -10,7 +10,7 @@ from ..app import Desk, app
 
 
 @app.command
-def serve(*, desk: Desk = None, tools: Literal["all", "observe"] = "all") -> None:
+def serve(*, desk: str | None = None, tools: Literal["all", "observe"] = "all") -> None:
     """Speak MCP on standard input and output. This is the command to give your agent.
 
     Parameters

@@ -12,7 +12,7 @@ from ....protocol.errors import CuctlError
 from ... import instances
 from ...audit_reading import AuditReader
 from .. import as_typed, lines
-from ..app import Desk, app
+from ..app import app
 
 LOOK_MS = 250
 State = dict[str, Any]
@@ -73,7 +73,7 @@ def _for_waybar(states: list[State]) -> dict[str, str]:
 
 
 @app.command
-def watch(*, desk: Desk = None, json: bool = False, waybar: bool = False) -> None:
+def watch(*, desk: str | None = None, json: bool = False, waybar: bool = False) -> None:
     """Show live who has the desktop and each desk, and every call.
 
     Parameters
