@@ -3,17 +3,10 @@
 import io
 import math
 import os
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
-from cykooz_resizer import (
-    FilterType,
-    ImageData,
-    PixelType,
-    ResizeAlg,
-    ResizeOptions,
-    Resizer,
-    ResizerThreadPool,
-)
+from cykooz_resizer import CropBox, FilterType, ResizeAlg, ResizeOptions, Resizer
 from PIL import Image, ImageDraw, ImageFont
 
 from ...protocol.geometry import Rect
@@ -21,8 +14,9 @@ from ...protocol.geometry import Rect
 PATCH, PATCHES, DEFAULT_EDGE = 28, 1568, 1568  # what models take without scaling it down again
 MAX_EDGE = 2000
 MAX_BYTES = 750_000  # 1 MB in base64
-LANCZOS = ResizeOptions(ResizeAlg.convolution(FilterType.lanczos3))
-LANCZOS.thread_pool = ResizerThreadPool(min(4, os.cpu_count() or 1))
+LANCZOS, LOBES = ResizeAlg.convolution(FilterType.lanczos3), 3
+BAND = 104  # rows of the result
+THREADS = ThreadPoolExecutor(min(4, os.cpu_count() or 1))
 MARK = "#e0005a"
 
 
@@ -39,12 +33,24 @@ def fitted(width: int, height: int, max_width: int | None) -> tuple[int, int]:
 
 
 def _scaled(pixels: np.ndarray, size: tuple[int, int]) -> Image.Image:
+    """In bands, which gives the same pixels: finding memory for copies of a whole frame takes longer than this."""
     height, width = pixels.shape[:2]
     if size == (width, height):
         return Image.fromarray(pixels)
-    target = ImageData(*size, PixelType.U8x3)
-    Resizer().resize(ImageData(width, height, PixelType.U8x3, pixels.tobytes()), target, LANCZOS)
-    return Image.frombytes("RGB", size, target.get_buffer())
+    image, factor = Image.new("RGB", size, None), height / size[1]
+    reach = math.ceil(LOBES * factor) + 1
+
+    def scale(top: int) -> None:
+        band = Image.new("RGB", (size[0], min(BAND, size[1] - top)), None)
+        start, end = top * factor, min((top + band.height) * factor, height)
+        first = max(0, int(start) - reach)
+        box = CropBox(0, start - first, width, end - start)
+        source = Image.fromarray(pixels[first : int(end) + reach])
+        Resizer().resize_pil(source, band, ResizeOptions(LANCZOS, crop_box=box))
+        image.paste(band, (0, top))
+
+    list(THREADS.map(scale, range(0, size[1], BAND)))
+    return image
 
 
 def _draw(image: Image.Image, marks: dict[str, Rect], factor: float) -> None:
