@@ -14,6 +14,7 @@ import zmq
 import zmq.asyncio
 
 from .errors import CuctlError, unexpected
+from .memory import Tidier
 from .messages import Done, Failure, Header, Hello, Message, Ping, WorkerConfig, pack, unpack
 from .runtime import Runtime
 
@@ -32,6 +33,7 @@ class Link:
         self.last_words: Callable[[], Awaitable[None]] | None = None
         self._supervisor_fd = supervisor_fd
         self._running: dict[int, asyncio.Task[None]] = {}
+        self._tidier = Tidier()
         self._socket = zmq.asyncio.Context().socket(zmq.DEALER)
         self._socket.routing_id = config.token.encode()
         self._socket.sndhwm = 0
@@ -75,6 +77,7 @@ class Link:
             self._fail(header.id, unexpected(error))
         finally:
             del self._running[header.id]
+            self._tidier.after_work()
 
     def _fail(self, request: int, error: CuctlError) -> None:
         failure = Failure(code=error.code, detail=error.detail, extra=error.extra)

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import fcntl
 import functools
+import gc
 import json
 import logging
 import os
@@ -207,6 +208,7 @@ def _prepare() -> PolicyFile:
     # The SDK logs what it cannot parse, which may hold typed text.
     logging.getLogger("mcp").setLevel(logging.CRITICAL + 1)
     all_tools()
+    gc.freeze()  # a full collection would take longer than most calls
     policy = PolicyFile(policy_path())
     policy.refresh()
     return policy

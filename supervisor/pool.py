@@ -9,16 +9,16 @@ import time
 from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Any
 
-import multiprocess
 import zmq
 import zmq.asyncio
 
 from ..protocol import channel
 from ..protocol.errors import CuctlError
+from ..protocol.memory import Tidier
 from ..protocol.messages import Failure, Header, Hello, M, Ping, Request, WorkerConfig, pack, unpack
 from ..protocol.process import Process
+from .forking import fork_server
 from .instances import Instance
 
 log = logging.getLogger("cuctl")
@@ -75,10 +75,8 @@ class Pool:
         self._tasks = asyncio.TaskGroup()
         self._owned: list[asyncio.Task[None]] = []
         self._listeners: defaultdict[str, list[Callable[[list[bytes]], None]]] = defaultdict(list)
-        self._context: Any = multiprocess.get_context("forkserver")  # pyright: ignore[reportAttributeAccessIssue]
-        # For the fork server's socket. A directory of its own in /tmp would outlast a supervisor that is killed.
-        self._context.current_process()._config["tempdir"] = private
-        self._context.set_forkserver_preload([channel.__name__])
+        self._context = fork_server(private)
+        self._tidier = Tidier()
         self._socket = zmq.asyncio.Context().socket(zmq.ROUTER)
         self._socket.sndhwm = 0
 
@@ -225,6 +223,7 @@ class Pool:
         if pending := worker.pending.pop(request, None):
             pending.stuck.cancel()
             pending.reply.set_result(answer)
+            self._tidier.after_work()
 
     async def _receive(self) -> None:
         while True:

@@ -177,7 +177,6 @@ async def main(link: Link) -> None:
             await worker.bus.connected()
 
     # A walk makes objects by the thousand, which would start one collection after another.
-    gc.freeze()
     gc.set_threshold(50_000)
     async with asyncio.TaskGroup() as tasks:
         tasks.create_task(connect_early())
