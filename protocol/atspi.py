@@ -62,6 +62,7 @@ class Detail(Message):
     settable: bool = False  # it takes text without the keyboard
     range: tuple[float, float] | None = None
     number: float | None = None
+    extents: Rect | None = None  # in the toolkit's own coordinates: good only for telling that it has moved
     behind: str | None = None  # the title of a modal dialog that blocks its window
     doubtful: bool = False  # a dialog is open that may be modal; only real input respects it
 
@@ -98,6 +99,7 @@ class Box(Message):
     box: Rect
     # Unless 0, `box` is the list's, which only the wheel can scroll: the element is this many rows down.
     rows_away: int = 0
+    extents: Rect | None = None  # the element's, as in Detail
 
 
 class Names(Message):

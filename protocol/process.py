@@ -5,14 +5,7 @@ import os
 import signal
 from typing import NamedTuple
 
-
-def _stat(pid: int) -> list[bytes] | None:
-    """The fields of /proc/PID/stat after the command name, which may hold spaces."""
-    try:
-        with open(f"/proc/{pid}/stat", "rb") as file:
-            return file.read().rpartition(b")")[2].split() or None
-    except (FileNotFoundError, ProcessLookupError):
-        return None
+from . import procfs
 
 
 class Process(NamedTuple):
@@ -22,16 +15,14 @@ class Process(NamedTuple):
     @classmethod
     def of(cls, pid: int) -> "Process":
         """A pid that is gone gives a process that is not alive."""
-        fields = _stat(pid)
+        fields = procfs.stat(pid)
         return cls(pid, int(fields[19]) if fields else -1)
 
     def state(self) -> str:
-        """The kernel's letter: R runnable, S asleep, D in the kernel, T stopped, X gone."""
-        fields = _stat(self.pid)
-        return fields[0].decode() if fields and int(fields[19]) == self.start else "X"
+        return procfs.state(*self)
 
     def alive(self) -> bool:
-        return self.state() not in "XZ"
+        return procfs.alive(*self)
 
     def kill(self, number: int = signal.SIGKILL) -> None:
         if self.alive():
@@ -42,7 +33,7 @@ class Process(NamedTuple):
 def lineage(pid: int) -> list[int]:
     """`pid`, its parent, and so on, short of init."""
     found = []
-    while pid > 1 and (fields := _stat(pid)):
+    while pid > 1 and (fields := procfs.stat(pid)):
         found.append(pid)
         pid = int(fields[1])
     return found

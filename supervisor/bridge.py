@@ -76,8 +76,7 @@ class Bridge:
         while rest and not rest.endswith(b"\n"):
             rest = sys.stdin.buffer.readline(1 << 20)
             end = end[-200:] + rest
-        why = f"A message may be at most {MAX_MESSAGE >> 20} MiB. Send less at once."
-        self._reply(connecting.unread_id(start, end), error={"code": -32600, "message": why})
+        self._reply(connecting.unread_id(start, end), error={"code": -32600, "message": connecting.TOO_LONG})
 
     def _write(self, line: bytes) -> None:
         with self._output:

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 MAX_MESSAGE = 16 << 20
+TOO_LONG = f"A message may be at most {MAX_MESSAGE >> 20} MiB. Send less at once."
 START_S = 25.0
 SERVICE_S = 10.0
 

@@ -103,11 +103,11 @@ def desk_runs(name: str) -> bool:
     """A desk whose keeper was killed leaves its record behind."""
     import json
 
-    from ..protocol.process import Process
+    from ..protocol.procfs import alive
 
     try:
         with open(f"{desk_directory(name)}/{DESK_RECORD}") as file:
-            return Process(*json.load(file)["keeper"]).alive()
+            return alive(*json.load(file)["keeper"])
     except FileNotFoundError:
         return False
 

@@ -21,7 +21,7 @@ from .gestures import Spot
 from .placing import place
 from .shots import is_screenshot_ref, settle
 
-TRIES = 4
+TRIES = 5
 TURNS, MAX_NOTCHES = 16, 2000  # of the wheel, to reach a row
 
 
@@ -108,13 +108,14 @@ async def _in_view(call: Call, found: Element | Text) -> tuple[Aim, int]:
     async def box_now() -> Box:
         return Box(box=found.box) if isinstance(found, Text) else await elements.reveal(call, found)
 
-    now = await box_now()
+    before = found.detail.extents if isinstance(found, Element) else None
     for _ in range(TRIES):
         output, scene = await place(call, window)
-        # The app may have scrolled or laid itself out anew while the window was being placed.
-        before, now = now, await box_now()
-        if (now.box, now.rows_away) == (before.box, before.rows_away):
+        now = await box_now()
+        # It has just been scrolled to, or the app laid itself out anew while the window was being placed.
+        if now.extents == before:
             break
+        before = now.extents
     else:
         raise CuctlError(
             "element_unmappable", "The element keeps moving. Use activate_element, or try again."

@@ -9,18 +9,16 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 import anyio
-import mcp_types as types
 from anyio.streams.memory import MemoryObjectReceiveStream
-from mcp.server.lowlevel import Server
-from mcp.shared.message import SessionMessage
 from pydantic import ValidationError
 
 from .arguments import MAX_VALUES, crowded
-from .connecting import MAX_MESSAGE, unread_id
+from .connecting import TOO_LONG, unread_id
 from .dispatch import offered
 from .instructions import INSTRUCTIONS
 from .policy import PolicyFile
 from .results import Result
+from .sdk import Server, SessionMessage, types
 from .session import Session, safe_name
 from .tools.definition import Tool
 
@@ -99,7 +97,7 @@ class Conversation:
                 line = await reader.readuntil()
                 await asyncio.wait_for(self._writer.drain(), UNREAD_S)
             except asyncio.LimitOverrunError:
-                self._reject(types.INVALID_REQUEST, f"A message may be at most {MAX_MESSAGE >> 20} MiB.")
+                self._reject(types.INVALID_REQUEST, TOO_LONG)
                 return None
             except (EOFError, OSError):
                 return None

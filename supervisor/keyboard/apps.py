@@ -9,6 +9,7 @@ from pathlib import Path
 
 import psutil
 
+from ...protocol import procfs
 from ...protocol.compositor import Window
 from ...protocol.keyboard import Chord
 
@@ -66,7 +67,7 @@ def terminal(window: Window, known: bool) -> Terminal | None:
         with open(os.open(pty, os.O_RDONLY | os.O_NOCTTY | os.O_NONBLOCK), "rb") as device:
             line_mode = bool(termios.tcgetattr(device)[3] & termios.ICANON)
         for child in psutil.Process(window.pid).children():
-            tty, foreground = Path(f"/proc/{child.pid}/stat").read_bytes().rpartition(b")")[2].split()[4:6]
+            tty, foreground = (procfs.stat(child.pid) or [])[4:6]
             if int(tty) == os.stat(pty).st_rdev:
                 return Terminal(line_mode, int(foreground))
     return Terminal(line_mode=False)

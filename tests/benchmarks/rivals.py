@@ -19,7 +19,8 @@ from tests.support.rig import DESK, Rig, wait_until
 from .measuring import Wire, compositors, head, in_turns, row, timed
 
 RUNS, REST_S = 7, 0.3
-RIVAL = ["cua-driver", "mcp", "--direct"]
+# Once it has clicked, its pointer overlay keeps niri drawing for good, which slows down both sides.
+RIVAL = ["cua-driver", "mcp", "--direct", "--no-overlay"]
 RIVAL_ENV = {
     "CUA_DRIVER_RS_ENABLE_WAYLAND": "1",
     "CUA_DRIVER_RS_TELEMETRY_ENABLED": "false",
@@ -45,9 +46,6 @@ class Match:
         self.wires = [Wire(*server) for server in self.servers]
         self.ours, self.theirs = self.wires[0], self.wires[-1]
         self.ours.call("acquire_desktop")
-        if self.theirs is not self.ours:
-            # Its animated pointer would slow down both sides.
-            self.theirs.call("set_agent_cursor_enabled", enabled=False)
 
     def play(self, job, ours, theirs):
         if self.theirs is not self.ours and does_it(theirs):

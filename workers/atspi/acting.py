@@ -31,15 +31,15 @@ def _click(item: Item, actions: list[str]) -> int | None:
 
 async def inspect(frame: Frame, obj: Obj) -> Detail:
     app = frame.app
-    (item, _), actions, interfaces = await asyncio.gather(
-        reading.element(frame, obj), app.actions(obj), app.interfaces(obj)
+    (item, _), actions, interfaces, extents = await asyncio.gather(
+        reading.element(frame, obj), app.actions(obj), app.interfaces(obj), app.box(obj)
     )
     node = outline.describe(item)
     node.record, node.actions = outline.record_of(item), worth_showing(actions)
     detail = Detail(
         node=node, actions=actions, web=item.web, click=_click(item, actions), behind=frame.behind
     )
-    detail.doubtful = frame.doubtful
+    detail.doubtful, detail.extents = frame.doubtful, extents
     detail.opens_badly = not app.quirks.opens_popups and "ShowMenu" in actions
     detail.settable = app.quirks.sets_text and "EditableText" in interfaces
     if "Value" in interfaces and item.role != "password_text":

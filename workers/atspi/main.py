@@ -93,7 +93,9 @@ class Worker:
 
     async def reveal(self, request: p.Reveal) -> p.Box:
         async with self._at(request.place, 2) as frame:
-            return await boxes.reveal(frame, object_at(request.address))
+            box = await boxes.reveal(frame, object_at(request.address))
+            box.extents = await frame.app.box(object_at(request.address))
+            return box
 
     async def focused(self, request: p.GetFocused) -> p.Focused:
         async with self._at(request.place) as frame:
