@@ -5,7 +5,7 @@ from typing import ClassVar, Literal
 
 from .compositor import Window
 from .geometry import Rect
-from .messages import M, Message, Model, Request
+from .messages import Answer, M, Message, Model, Request
 
 # How much of a window is read: what is in view; also what is scrolled away; also every row of long lists.
 Scope = Literal["showing", "all", "every_row"]
@@ -78,11 +78,9 @@ class Field(Message):
     multi_line: bool = False
     web: bool = False
     terminal: bool = False
-    focused: bool = False
     text: str = ""  # plain, with rich text's blocks on lines of their own
     length: int = 0
-    caret: int | None = None  # offsets into `text`; None where the app does not say
-    selection: tuple[int, int] | None = None
+    selection: tuple[int, int] | None = None  # offsets into `text`
     partial: bool = False  # the app shows only part of the text (Writer: the pages in view)
 
 
@@ -104,10 +102,6 @@ class Box(Message):
 
 class Names(Message):
     names: list[str]
-
-
-class Answer(Message):
-    yes: bool
 
 
 class _Request(Request[M]):

@@ -4,7 +4,7 @@ from typing import ClassVar, Literal
 
 from .compositor import Desktop
 from .geometry import OutputPoint, Rect
-from .messages import M, Message, Request
+from .messages import Answer, M, Message, Request
 from .scene import Scene
 
 
@@ -45,10 +45,6 @@ class Locate(_Request[Scene]):
 
     desktop: Desktop
     output: str
-
-
-class Answer(Message):
-    yes: bool
 
 
 class Resembles(_Request[Answer]):

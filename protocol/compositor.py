@@ -66,10 +66,8 @@ class Desktop(Message):
     layers: list[Layer] = []
     focused: int | None = None
     overview: bool = False
-    keyboard_layouts: list[str] = []  # xkb descriptions, such as "English (US)"
-    keyboard_layout: int = 0
-    # niri's events come when an animation starts. Times are on CLOCK_MONOTONIC.
-    moved_at: float = 0  # of the last event that can start one
+    asked_at: float = 0  # times are on CLOCK_MONOTONIC
+    moved_at: float = 0  # of the last event that can start an animation; niri tells of none's end
     fading: list[str] = []  # app ids of windows that closed a moment ago, and may still be drawn
 
     @property
@@ -95,6 +93,8 @@ class Focus(Message):
 
 class DesktopChanged(Message):
     """Event: something may have changed since the last GetDesktop or GetFocus. Ask again to see what."""
+
+    at: float
 
 
 class _Request(Request[M]):

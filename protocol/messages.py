@@ -21,6 +21,10 @@ class Done(Message):
     """The reply to a request that has nothing to tell."""
 
 
+class Answer(Message):
+    yes: bool
+
+
 M = TypeVar("M", bound=Message)
 
 

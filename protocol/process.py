@@ -3,6 +3,8 @@
 import contextlib
 import os
 import signal
+import socket
+import struct
 from typing import NamedTuple
 
 from . import procfs
@@ -28,6 +30,12 @@ class Process(NamedTuple):
         if self.alive():
             with contextlib.suppress(ProcessLookupError):
                 os.kill(self.pid, number)
+
+
+def peer_of(connection: socket.socket) -> tuple[int, int]:
+    """The pid and the uid at the other end of a Unix socket."""
+    pid, uid, _ = struct.unpack("3i", connection.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12))
+    return pid, uid
 
 
 def lineage(pid: int) -> list[int]:

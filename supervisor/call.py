@@ -82,6 +82,10 @@ class Call:
         self.desktop = await self.ask(GetDesktop())
         return self.desktop
 
+    async def follow(self) -> Desktop:
+        """Reads it again only after an event. Good for telling what changed, and for no check: layers have none."""
+        return await self.refresh() if self.hub.changed_at >= self.desktop.asked_at else self.desktop
+
     async def until(self, found: Callable[[Desktop], T | None], timeout: float) -> T | None:
         """The first true value of `found(desktop)`, or None after `timeout` seconds."""
 
@@ -178,7 +182,8 @@ class Call:
                     "app_denied", "A launcher or password prompt is open. Ask the owner to close it."
                 )
         # Noctalia's launcher is one of its panels, which the compositor cannot tell apart.
-        if (panel := self.hub.lock.panel) and panel not in noctalia.PANELS and not self.policy.excepts(panel):
+        assert self.reading, "the gate comes first"
+        if (panel := self.reading.panel) and panel not in noctalia.PANELS and not self.policy.excepts(panel):
             raise CuctlError(
                 "app_denied", "That Noctalia panel takes no input. Close it with shell_panel.", panel=panel
             )

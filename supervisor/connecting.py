@@ -12,7 +12,7 @@ import sys
 import time
 
 from ..protocol.errors import CuctlError
-from .instances import Instance
+from .instances import Instance, working_directory
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -72,7 +72,7 @@ def _spawn(instance: Instance | None, *arguments: str, **options: Any) -> subpro
         return subprocess.Popen(
             [sys.executable, "-P", "-m", str(__package__), *arguments],
             env=environment,
-            cwd=home if os.path.isdir(home := os.path.expanduser("~")) else "/",
+            cwd=working_directory(),
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=output,

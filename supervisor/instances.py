@@ -63,6 +63,11 @@ def outside_any_session() -> dict[str, str]:
     return {name: value for name, value in os.environ.items() if name not in SESSION_VARIABLES}
 
 
+def working_directory() -> str:
+    """For a process that outlives its caller, whose own may be removed or unmounted."""
+    return home if os.path.isdir(home := os.path.expanduser("~")) else "/"
+
+
 def runtime_home() -> str:
     if given := os.environ.get("XDG_RUNTIME_DIR"):
         # Within a desk, the directory that holds all desks is still the one meant.

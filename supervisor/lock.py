@@ -23,6 +23,7 @@ SOURCE_S = 0.5
 class Reading(NamedTuple):
     state: State
     taken: float  # when the sources were asked, not when they answered
+    panel: str | None  # the one that Noctalia had open, which comes with its word on the lock
 
     @property
     def fresh(self) -> bool:
@@ -39,7 +40,6 @@ def decide(logind: bool | None, niri_sets_hint: bool, shell: bool | None, window
 
 class Lock:
     def __init__(self, pool: Pool, desk: bool) -> None:
-        self.panel: str | None = None  # the one that Noctalia had open at the last reading
         self._pool = pool
         self._desk = desk
         self._bus: MessageBus | None = None
@@ -49,12 +49,11 @@ class Lock:
     async def read(self, desktop: Desktop) -> Reading:
         taken = time.monotonic()
         if self._desk:
-            self.panel = noctalia.open_panel(await noctalia.status(SOURCE_S))
-            return Reading("unlocked", time.monotonic())
+            panel = noctalia.open_panel(await noctalia.status(SOURCE_S))
+            return Reading("unlocked", time.monotonic(), panel)
         logind, shell, focus = await asyncio.gather(
             self._locked_hint(desktop.pid), noctalia.status(SOURCE_S), self._pool.ask(GetFocus())
         )
-        self.panel = noctalia.open_panel(shell)
         sets_hint = False
         with contextlib.suppress(psutil.Error):
             sets_hint = "--session" in psutil.Process(desktop.pid).cmdline()
@@ -62,7 +61,7 @@ class Lock:
         state = decide(
             logind, sets_hint, locked if isinstance(locked, bool) else None, focus.window is not None
         )
-        return Reading(state, taken)
+        return Reading(state, taken, noctalia.open_panel(shell))
 
     async def _locked_hint(self, niri: int) -> bool | None:
         with contextlib.suppress(*bus.FAILURES):

@@ -11,7 +11,6 @@ import os
 import shutil
 import signal
 import socket
-import struct
 import sys
 import time
 from collections.abc import Awaitable, Callable, Iterator
@@ -19,7 +18,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from ..protocol.errors import CuctlError, unexpected
-from ..protocol.process import Process
+from ..protocol.process import Process, peer_of
 from ..protocol.runtime import policy_path, private_directory
 from . import connecting
 from .call import Call
@@ -46,8 +45,7 @@ def say(writer: asyncio.StreamWriter, message: dict[str, Any]) -> None:
 
 async def _greeting(streams: Streams) -> tuple[dict[str, Any], int]:
     """What the connection is for, and the pid at its other end."""
-    peer = streams[1].get_extra_info("socket").getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12)
-    pid, uid, _ = struct.unpack("3i", peer)
+    pid, uid = peer_of(streams[1].get_extra_info("socket"))
     if uid != os.getuid():
         raise PermissionError
     greeting = json.loads(await asyncio.wait_for(streams[0].readline(), GREETING_S))

@@ -28,15 +28,20 @@ async def _as_far_as_it_goes(call: Call) -> AsyncIterator[None]:
             yield
 
 
+async def caught_up(call: Call, window: Window) -> bool:
+    """Until the app has read its input and gone quiet. True if a dialog of its is on its way."""
+    if call.may_have_sent:
+        # An app may answer accessibility before it has read its input, and would then seem to be done.
+        with contextlib.suppress(CuctlError):
+            await call.ask(AwaitApp(pid=window.pid), READ_S)
+    return await elements.quiet(call, window)
+
+
 async def await_effect(call: Call, window: Window | None) -> None:
     """Until the app has dealt with the input, and any dialog that it opened or closed has come or gone."""
     async with _as_far_as_it_goes(call):
         before = call.desktop.windows.keys()
-        if window and call.may_have_sent:
-            # An app may answer accessibility before it has read its input, and would then seem to be done.
-            with contextlib.suppress(CuctlError):
-                await call.ask(AwaitApp(pid=window.pid), READ_S)
-        if window and await elements.quiet(call, window):
+        if window and await caught_up(call, window):
             await call.until(lambda desktop: desktop.windows.keys() != before, DIALOG_S)
         await call.refresh()
 
@@ -61,7 +66,7 @@ async def _changes(call: Call, acted_on: Window | None, fresh: bool) -> Json:
             elements.forget(call, window)  # what was found there goes untold
         window = next_one
         found = {} if call.policy.denies(window.app_id) else await elements.changes(call, window)
-        call.reading = await gate.unlocked(call.hub, await call.refresh(), call.reading)
+        call.reading = await gate.unlocked(call.hub, await call.follow(), call.reading)
     call.session.seen = call.desktop
     listed = {"elements": {"window": window.id, **found}} if window and found else {}
     return describe.changes(before, call.desktop, call.policy.denies) | listed

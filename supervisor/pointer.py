@@ -18,6 +18,7 @@ from .arguments import Spelled
 from .call import Call
 from .elements import Element, ElementTarget, NotAccessible
 from .gestures import Spot
+from .observing import caught_up
 from .placing import place
 from .shots import is_screenshot_ref, settle
 
@@ -92,7 +93,7 @@ async def at_element(call: Call, found: Element | Text, focus: bool = True) -> A
             break
         notches = round(math.copysign(min(max(abs(rows) / rows_per_notch, 1), MAX_NOTCHES), rows))
         await play(call, gestures.spin(call.desktop, aimed.spot, notches))
-        await elements.quiet(call, found.window)
+        await caught_up(call, found.window)
         await settle(call, aimed.spot.output)
         before, (aimed, rows) = rows, await _in_view(call, found)
         rows_per_notch = abs((before - rows) / notches) or rows_per_notch
@@ -168,7 +169,7 @@ def paced_by(call: Call, windows: list[Window]) -> Iterator[None]:
         with contextlib.suppress(CuctlError):
             while await reached.get():
                 for window in windows:
-                    await elements.quiet(call, window)
+                    await caught_up(call, window)
                 await call.ask(Proceed())
 
     stop_listening, pacing = (

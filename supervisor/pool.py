@@ -7,7 +7,7 @@ import logging
 import secrets
 import time
 from collections import defaultdict
-from collections.abc import AsyncIterator, Callable, Iterable
+from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass, field
 
 import zmq
@@ -81,13 +81,13 @@ class Pool:
         self._socket.sndhwm = 0
 
     @contextlib.asynccontextmanager
-    async def running(self, names: Iterable[str] = WORKERS) -> AsyncIterator["Pool"]:
+    async def running(self) -> AsyncIterator["Pool"]:
         """Workers are not killed at the end: they leave when this process does, the guardian last."""
         self._socket.bind(f"ipc://{self._private}/workers")
         try:
             async with self._tasks:
                 self._owned.append(self._tasks.create_task(self._receive()))
-                for name in names:
+                for name in WORKERS:
                     self._worker(name)
                 yield self
                 for task in self._owned:

@@ -78,7 +78,7 @@ def _launch(directory: Path, *settings: str) -> None:
     keeper = subprocess.Popen(
         [sys.executable, "-P", "-m", f"{__package__}.keeper", str(directory), *settings],
         env=instances.outside_any_session() | {"XDG_RUNTIME_DIR": str(directory)},
-        cwd=os.path.expanduser("~") if os.path.isdir(os.path.expanduser("~")) else "/",
+        cwd=instances.working_directory(),
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,

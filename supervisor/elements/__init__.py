@@ -1,6 +1,5 @@
 """Windows as their apps describe them over AT-SPI: reading, naming and acting on elements."""
 
-from ...protocol.atspi import Field
 from .asking import NotAccessible
 from .targets import Element, ElementTarget, resolve, takes_text, wait_for_event
 from .touching import (
@@ -10,16 +9,15 @@ from .touching import (
     can_activate,
     field_of,
     focus_element,
-    focused_field,
     read_field,
     refuse_secret_at,
     reveal,
     verification,
 )
-from .watching import changes, forget, listing, matches, quiet, window_text
+from .watching import changes, forget, matches, quiet, window_text
 
 __all__ = [
-    "Element", "ElementTarget", "Field", "Mark", "NotAccessible", "activate", "boxes", "can_activate", "changes",
-    "field_of", "focus_element", "focused_field", "forget", "listing", "matches", "quiet", "read_field",
+    "Element", "ElementTarget", "Mark", "NotAccessible", "activate", "boxes", "can_activate", "changes",
+    "field_of", "focus_element", "forget", "matches", "quiet", "read_field",
     "refuse_secret_at", "resolve", "reveal", "takes_text", "verification", "wait_for_event", "window_text",
 ]  # fmt: skip

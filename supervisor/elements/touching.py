@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ...protocol.atspi import TOGGLES, Box, DoAction, Field, GetFocused, GrabFocus, ReadField, Reveal
+from ...protocol.atspi import TOGGLES, Box, DoAction, Field, GrabFocus, ReadField, Reveal
 from ...protocol.compositor import Window
 from ...protocol.errors import CuctlError
 from ...protocol.geometry import Rect
@@ -140,15 +140,6 @@ async def verification(call: Call, element: Element) -> Json | None:
     meant = element.role.startswith("radio") or not is_on(element)
     now = await once(call, element, lambda it: is_on(it) == meant)
     return now and read_back("checked", is_on(now), is_on(now) == meant)
-
-
-async def focused_field(call: Call, window: Window, with_text: bool = True) -> Field | None:
-    """None if no field has the focus or the app is off the bus. An app that does not answer is an error."""
-    try:
-        request = GetFocused(place=asking.place(call, window), with_text=with_text)
-        return (await asking.answer(call.ask(request))).field
-    except NotAccessible:
-        return None
 
 
 async def read_field(

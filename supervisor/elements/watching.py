@@ -20,7 +20,7 @@ PATIENCE_S = 1.0  # a hung app must not hold up the result of an action for long
 JOINING_S = 4.0
 MAX_LISTED, MAX_ADDED, MAX_CHANGED, MAX_REMOVED = 80, 60, 20, 10
 NOTED_GROUPS = ("dialog", "alert", "notification", "document_web", "info_bar", "progress_bar")
-OPPOSITES = {"enabled": "disabled", "showing": "offscreen", "visible": "offscreen", "unchecked": "checked"}
+OPPOSITES = {"enabled": "disabled", "showing": "offscreen", "unchecked": "checked"}
 
 
 @dataclass
@@ -74,7 +74,7 @@ async def ready_tree(
         await call.refresh()
 
 
-async def listing(call: Call, window: Window) -> list[str]:
+async def _listing(call: Call, window: Window) -> list[str]:
     """Bounded, with the window's prose. Empty for a window that is denied, off the bus or hung."""
     try:
         tree = await ready_tree(call, window, LISTING_S)
@@ -118,7 +118,7 @@ async def changes(call: Call, window: Window) -> Json:
     """Never raises. Lines under `added`, `changed` and `removed`; `more` counts those left out."""
     before = call.session.state(_Seen).windows.get(window.id)
     if before is None:
-        return {"added": lines} if (lines := await listing(call, window)) else {}
+        return {"added": lines} if (lines := await _listing(call, window)) else {}
     try:
         tree = await asking.tree(
             call, window, "showing", CHANGES_S, since=before.version, patience=PATIENCE_S

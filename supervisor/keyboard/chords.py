@@ -106,11 +106,12 @@ def is_character(chord: Chord) -> bool:
 
 
 def gives_text(chord: Chord) -> bool:
-    """A character, or one of the keys that paste."""
+    """A character, a key that pastes, or one that opens a field's menu, which has Paste."""
     pastes = (chord.key in ("v", "y") and "ctrl" in chord.modifiers) or (
         chord.key == "Insert" and "shift" in chord.modifiers
     )
-    return pastes or is_character(chord)
+    menu = chord.key == "Menu" or (chord.key == "F10" and "shift" in chord.modifiers)
+    return pastes or menu or is_character(chord)
 
 
 def may_be_logged(spelled: str) -> bool:

@@ -9,7 +9,7 @@ from ..arguments import ActionArguments, Spelled
 from ..call import Call
 from ..elements import Element, ElementTarget, resolve, takes_text, touching, values
 from ..elements.targets import Prefer
-from ..keyboard.entering import check_text
+from ..keyboard.routes import check_text
 from ..results import Outcome, unverified
 from .definition import tool
 

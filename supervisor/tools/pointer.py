@@ -65,7 +65,7 @@ async def click(call: Call, args: ClickArguments) -> Outcome:
         outcome = Outcome(verification=unverified("accessibility_action_unasserted"), window=found.window)
         outcome.extra |= {"via": "action", "why": error.detail.partition(". ")[0]}
     else:
-        if args.button == "middle":  # it pastes what was last selected
+        if args.button != "left":  # the middle one pastes, and the right one opens a menu that does
             await pointer.refuse_secret_at(call, aimed)
         await pointer.play(call, gestures.click(call.desktop, aimed.spot, args.button, args.count), args.keys)
         outcome = _sent(aimed, found)
@@ -143,8 +143,8 @@ async def drag(call: Call, args: DragArguments) -> Outcome:
     """Drag from one target to another, through any path pixels."""
     start, end = await pointer.find(call, args.start), await pointer.find(call, args.to)
     first, last = await _ends(call, args, start, end)
-    # A drop or a middle button puts text into a field.
-    for end_point in (first, last) if args.button == "middle" else (last,):
+    # A drop, or another button than the left, puts text into a field.
+    for end_point in (first, last) if args.button != "left" else (last,):
         await pointer.refuse_secret_at(call, end_point)
     path = [(each.x, each.y) for each in args.path]
     between = await pointer.at_pixels(call, args.start.screenshot_ref, path) if path else []

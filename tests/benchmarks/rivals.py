@@ -18,7 +18,8 @@ from tests.support.rig import DESK, Rig, wait_until
 
 from .measuring import Wire, compositors, head, in_turns, row, timed
 
-RUNS, REST_S = 7, 0.3
+RUNS = 7
+REST_S = 0.6  # to cuctl on niri the rival's pointer is the owner's, whom it gives half a second
 # Once it has clicked, its pointer overlay keeps niri drawing for good, which slows down both sides.
 RIVAL = ["cua-driver", "mcp", "--direct", "--no-overlay"]
 RIVAL_ENV = {

@@ -22,7 +22,6 @@ def test_the_events_add_up_to_what_niri_reports():
     assert state.workspaces == {each["id"]: niri_state.workspace(each) for each in reply("Workspaces")}
     assert state.windows[13].size == (700, 1048)
     assert (state.windows[14].tile_position, state.windows[15].cell) == ((984, 32), (2, 1))
-    assert state.keyboard_layouts == ["English (US)"]
 
 
 @pytest.mark.parametrize(

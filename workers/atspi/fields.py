@@ -66,7 +66,6 @@ async def read(frame: Frame, obj: Obj, with_text: bool = True) -> Field:
         multi_line=bool(states & v.MULTI_LINE) or roles[0] in v.DOCUMENTS,
         web="document_web" in roles,
         terminal=role == "terminal",
-        focused=bool(states & v.FOCUSED),
         partial=roles[0] == "document_text",
     )
     if with_text and not field.password:
@@ -75,7 +74,7 @@ async def read(frame: Frame, obj: Obj, with_text: bool = True) -> Field:
 
 
 async def _fill(app: App, obj: Obj, field: Field) -> None:
-    caret, selections = app.get(obj, "Text", "CaretOffset"), app.call(obj, "Text", "GetNSelections")
+    selections = app.call(obj, "Text", "GetNSelections")
     text = await app.text(obj)
     if text is None or EMBEDDED in text:
         roots = await Walk(app, "every_row", 2.0, MAX_TEXT).run([obj], web=field.web)
@@ -83,12 +82,11 @@ async def _fill(app: App, obj: Obj, field: Field) -> None:
     else:
         field.text = await app.without_placeholder(obj, text) if field.web else text
         span = await selections and await app.call(obj, "Text", "GetSelection", "i", 0)
-        offsets = [await caret, *(span or ())]
+        offsets = list(span or ())
         if app.quirks.utf16_offsets:
             units = text.encode("utf-16-le")
-            offsets = [it and len(units[: 2 * it].decode("utf-16-le", "ignore")) for it in offsets]
-        at, *ends = (it and min(it, len(field.text)) for it in offsets)
-        field.caret = at if at is not None and at >= 0 else None
+            offsets = [len(units[: 2 * it].decode("utf-16-le", "ignore")) for it in offsets]
+        ends = [min(it, len(field.text)) for it in offsets]
         field.selection = (min(ends), max(ends)) if ends and ends[0] != ends[1] else None
     # A rich editor stores some spaces as no-break ones.
     if field.web and "\xa0" in field.text and await app.is_rich(obj):

@@ -9,6 +9,7 @@ from collections.abc import AsyncIterator
 from ...protocol import atspi as p
 from ...protocol.channel import Link
 from ...protocol.errors import CuctlError
+from ...protocol.messages import Answer
 from . import acting, boxes, fields, frames, prose, reading
 from .app import MAX_TEXT, object_at
 from .bus import Bus
@@ -118,7 +119,7 @@ class Worker:
                     return field
                 await frame.app.event_after(events, min(left, 0.1))
 
-    async def quiet(self, request: p.Quiet) -> p.Answer:
+    async def quiet(self, request: p.Quiet) -> Answer:
         async with self._at(request.place) as frame:
             app, events = frame.app, frame.app.events
             await app.round_trip()
@@ -131,43 +132,43 @@ class Worker:
                 await asyncio.sleep(0.005)  # a burst would wake us for each of its events
             if app.events != events:
                 frame = await frames.find(self.bus, request.place)
-        return p.Answer(yes=frame.unmapped)
+        return Answer(yes=frame.unmapped)
 
-    async def event(self, request: p.AwaitEvent) -> p.Answer:
+    async def event(self, request: p.AwaitEvent) -> Answer:
         async with self._at(request.place, request.seconds) as frame:
             app = frame.app
             seen = app.read_at.get(request.place.window.id, app.events)
             heard = await app.event_after(seen, request.seconds)
             app.read_at[request.place.window.id] = app.events
-        return p.Answer(yes=heard)
+        return Answer(yes=heard)
 
     async def options(self, request: p.GetOptions) -> p.Names:
         async with self._at(request.place) as frame:
             return p.Names(names=await acting.option_names(frame.app, object_at(request.address)))
 
-    async def do(self, request: p.DoAction) -> p.Answer:
+    async def do(self, request: p.DoAction) -> Answer:
         async with self._at(request.place, acts=True) as frame:
-            return p.Answer(yes=await acting.do(frame.app, object_at(request.address), request.index))
+            return Answer(yes=await acting.do(frame.app, object_at(request.address), request.index))
 
-    async def grab_focus(self, request: p.GrabFocus) -> p.Answer:
+    async def grab_focus(self, request: p.GrabFocus) -> Answer:
         async with self._at(request.place, 1) as frame:
-            return p.Answer(yes=await acting.grab_focus(frame.app, object_at(request.address)))
+            return Answer(yes=await acting.grab_focus(frame.app, object_at(request.address)))
 
-    async def set_text(self, request: p.SetText) -> p.Answer:
+    async def set_text(self, request: p.SetText) -> Answer:
         async with self._at(request.place, acts=True) as frame:
             obj = object_at(request.address)
-            return p.Answer(
+            return Answer(
                 yes=bool(await frame.app.call(obj, "EditableText", "SetTextContents", "s", request.text))
             )
 
-    async def set_number(self, request: p.SetNumber) -> p.Answer:
+    async def set_number(self, request: p.SetNumber) -> Answer:
         async with self._at(request.place, acts=True) as frame:
-            return p.Answer(yes=bool(await frame.app.set_number(object_at(request.address), request.number)))
+            return Answer(yes=bool(await frame.app.set_number(object_at(request.address), request.number)))
 
-    async def choose(self, request: p.Choose) -> p.Answer:
+    async def choose(self, request: p.Choose) -> Answer:
         async with self._at(request.place, acts=True) as frame:
             chosen = await acting.choose(frame.app, object_at(request.address), request.index, request.name)
-        return p.Answer(yes=chosen)
+        return Answer(yes=chosen)
 
 
 async def main(link: Link) -> None:

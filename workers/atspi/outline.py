@@ -62,7 +62,9 @@ def _name(item: Item) -> str:
         return _one_line(item.parent.name if item.parent and inherits else item.name)
     if _is_control(item) and not _is_field(item):
         inner = (each for each in item.below() if not each.popup or item.popup)
-        return _one_line(" ".join(each.name or each.text or "" for each in inner if not each.children))
+        words = [each.name or each.text or "" for each in inner if not each.children]
+        # A GTK cell's icon may bear the name of its text.
+        return _one_line(" ".join(dict.fromkeys(words) if item.role == "table_cell" else words))
     return ""
 
 

@@ -57,7 +57,7 @@ class Quirks:
     extra_newline: bool = False
     # Firefox pads each character beyond 16 bits with U+FEFF.
     pads_text: bool = False
-    # Qt and Firefox count an emoji as two characters, which would put the caret too far on.
+    # Qt and Firefox count an emoji as two characters, which would put a selection too far on.
     utf16_offsets: bool = False
     # LibreOffice draws its own widgets in a GTK 3 window, with their own origin and a second, unseen menu bar.
     foreign_panes: bool = False

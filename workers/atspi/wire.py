@@ -8,13 +8,14 @@ import asyncio
 import itertools
 import os
 import socket
-import struct
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from dbus_fast import Message, MessageType, Variant
 from dbus_fast._private.address import parse_address
 from dbus_fast.aio.message_reader import build_message_reader
+
+from ...protocol.process import peer_of
 
 Reply = asyncio.Future[Any]
 DAEMON = ("org.freedesktop.DBus", "/org/freedesktop/DBus")
@@ -43,8 +44,7 @@ class Wire:
         try:
             made.setblocking(False)
             await loop.sock_connect(made, local[0].get("path") or "\0" + local[0].get("abstract", ""))
-            listener = struct.unpack("3i", made.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12))[0]
-            if pid not in (None, listener):
+            if pid not in (None, peer_of(made)[0]):
                 raise ConnectionError("another process listens there")
             await loop.sock_sendall(
                 made, b"\0AUTH EXTERNAL %s\r\n" % str(os.getuid()).encode().hex().encode()

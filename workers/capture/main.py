@@ -7,14 +7,13 @@ import time
 # OpenBLAS would start a thread for each core, which nothing here has work for.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-import numpy as np
-
-from ...protocol.capture import Answer, Locate, Resembles, Settle
+from ...protocol.capture import Locate, Resembles, Settle
 from ...protocol.channel import Link
+from ...protocol.messages import Answer
 from ...protocol.scene import Scene
 from ..wayland.connection import Connection
 from . import motion
-from .locate import locate
+from .locate import as_told, locate
 from .screencopy import Screencopy
 from .shooting import shoot
 
@@ -26,8 +25,9 @@ async def main(link: Link) -> None:
 
     async def locate_now(request: Locate) -> Scene:
         output = request.desktop.outputs[request.output]
-        told = request.desktop.compositor == "sway"  # its IPC has every window's place
-        return locate(np.empty((0, 0, 3)) if told else await screen.frame(output), request.desktop, output)
+        if request.desktop.compositor == "sway":
+            return as_told(request.desktop, output)
+        return locate(await screen.frame(output), request.desktop, output)
 
     async def resembles(request: Resembles) -> Answer:
         output = request.desktop.outputs[request.output]

@@ -1,6 +1,7 @@
 """From a frame to the image that was asked for: blacked out first, then cropped and marked."""
 
 import asyncio
+import functools
 
 import numpy as np
 from PIL import Image
@@ -15,13 +16,20 @@ from .locate import locate
 MARGIN = 2  # logical pixels, for a placing that is one off
 
 
-def hidden_areas(request: Shoot, scene: Scene | None) -> list[Rect]:
+def _reading(request: Shoot, seen: Scene) -> Scene:
+    return seen.settled() if request.still else seen
+
+
+def hidden_areas(request: Shoot, seen: Scene | None) -> list[Rect]:
+    """`seen` is what the frame alone shows."""
     whole = request.desktop.outputs[request.output].area
-    if request.hide_all or scene is None:
+    if request.hide_all or seen is None:
         return [whole] * request.hide_all
-    areas = []
+    scene, areas = _reading(request, seen), []
     for number in request.hide:
-        if area := scene.placed.get(number) or scene.unsure.get(number):
+        # A gesture can hold tiles still in mid-scroll, so stillness says nothing of where they are.
+        where = seen if request.desktop.windows[number].cell else scene
+        if area := where.placed.get(number) or where.unsure.get(number):
             # niri keeps the menus of a tiled window within its column, at any height.
             if number == request.desktop.focused and request.desktop.windows[number].cell:
                 area = Rect(area.x, 0, area.width, whole.height)
@@ -44,16 +52,11 @@ def _part(frame: np.ndarray, area: Rect, scale: float) -> tuple[np.ndarray, Rect
 async def shoot(request: Shoot) -> Shot:
     output = request.desktop.outputs[request.output]
     frame = await grim.grab(output.name)
-    scene = placing = None
-
-    def place() -> Scene:
-        found = locate(frame, request.desktop, output)
-        return found.settled() if request.still else found
-
-    if request.hide or request.window is not None:
-        scene = place()
+    place = functools.partial(locate, frame, request.desktop, output)
+    seen = place() if request.hide or request.window is not None else None
+    scene, placing = seen and _reading(request, seen), None
     thumbnail = motion.thumbnail(frame, output) if request.scene else b""
-    if hidden := hidden_areas(request, scene):
+    if hidden := hidden_areas(request, seen):
         for area in hidden:
             _part(frame, area, output.scale)[0][:] = 0
     elif request.scene and scene is None:
@@ -79,7 +82,7 @@ async def shoot(request: Shoot) -> Shot:
         width=size[0],
         height=size[1],
         area=area,
-        scene=await placing if placing else scene,
+        scene=_reading(request, await placing) if placing else scene,
         blacked_out=any(each.overlap(area) for each in hidden),
         blobs=[data, thumbnail, *copy],
     )

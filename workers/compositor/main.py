@@ -1,6 +1,7 @@
 """The compositor worker."""
 
 import asyncio
+import time
 
 from ...protocol.channel import Link
 from ...protocol.compositor import (
@@ -28,14 +29,16 @@ async def main(link: Link) -> None:
         nonlocal asked
         if asked:
             asked = False
-            link.emit(DesktopChanged())
+            link.emit(DesktopChanged(at=time.monotonic()))
 
     provider = (Niri if link.config.compositor == "niri" else Sway)(link.config.compositor_socket, changed)
 
     async def get_desktop(request: GetDesktop) -> Desktop:
         nonlocal asked
-        asked = True
-        return await provider.desktop()
+        asked, asked_at = True, time.monotonic()
+        desktop = await provider.desktop()
+        desktop.asked_at = asked_at
+        return desktop
 
     async def get_focus(request: GetFocus) -> Focus:
         nonlocal asked

@@ -75,8 +75,6 @@ class Niri(Provider):
             layers=niri_state.layers(layers),
             focused=focused and focused["id"],
             overview=state.overview,
-            keyboard_layouts=state.keyboard_layouts,
-            keyboard_layout=state.keyboard_layout,
             moved_at=state.moved_at,
             fading=state.fading(),
         )

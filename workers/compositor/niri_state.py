@@ -77,8 +77,6 @@ class NiriState:
         self.windows: dict[int, Window] = {}
         self.workspaces: dict[int, Workspace] = {}
         self.overview = False
-        self.keyboard_layouts: list[str] = []
-        self.keyboard_layout = 0
         self.moved_at = 0.0
         self._closed: list[tuple[float, str]] = []
 
@@ -120,10 +118,6 @@ class NiriState:
                 self.workspaces[number].active_window = raw.get("active_window_id")
             case {"OverviewOpenedOrClosed": {"is_open": is_open}}:
                 self.overview = is_open
-            case {"KeyboardLayoutsChanged": {"keyboard_layouts": raw}}:
-                self.keyboard_layouts, self.keyboard_layout = raw["names"], raw["current_idx"]
-            case {"KeyboardLayoutSwitched": {"idx": index}}:
-                self.keyboard_layout = index
             case _:
                 return False
         if moves:

@@ -3,13 +3,12 @@
 import asyncio
 import contextlib
 import secrets
-import socket
-import struct
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Callable
 
 from ...protocol.compositor import Desktop
 from ...protocol.errors import CuctlError
+from ...protocol.process import peer_of
 
 Streams = tuple[asyncio.StreamReader, asyncio.StreamWriter]
 LINE_LIMIT = 64 << 20
@@ -68,8 +67,7 @@ class Provider(ABC):
 
     async def _connect(self) -> Streams:
         reader, writer = await asyncio.open_unix_connection(self._path, limit=LINE_LIMIT)
-        peer = writer.get_extra_info("socket").getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12)
-        self.pid = struct.unpack("3i", peer)[0]
+        self.pid, _ = peer_of(writer.get_extra_info("socket"))
         return reader, writer
 
     @contextlib.asynccontextmanager

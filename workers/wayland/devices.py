@@ -41,8 +41,8 @@ class Devices:
     def key(self, code: int, down: bool) -> None:
         self._keyboard.key(_now(), code, int(down))
 
-    def modifiers(self, depressed: int, locked: int = 0, group: int = 0) -> None:
-        self._keyboard.modifiers(depressed, 0, locked, group)
+    def modifiers(self, depressed: int) -> None:
+        self._keyboard.modifiers(depressed, 0, 0, 0)
 
     def move(self, output: str, x: int, y: int) -> None:
         target = self.connection.output(output)

@@ -78,6 +78,7 @@ def test_a_password_field_is_never_written_by_any_tool(form, agent):
     agent.call("set_element_text", name="Email", text="selected")
     agent.call("click", name="Email", count=3)
     agent.refused("secret_field", "click", element=ref, button="middle")
+    agent.refused("secret_field", "click", element=ref, button="right")
     box, scale = (
         one(agent, "Password", role="password_text")["box"],
         agent.call("screenshot", window=form.id)["scale"],
@@ -87,7 +88,8 @@ def test_a_password_field_is_never_written_by_any_tool(form, agent):
     agent.refused("secret_field", "drag", **{"from": {"name": "Email"}, "to": {"element": ref}})
     agent.call("click", element=ref)
     agent.refused("secret_field", "type_text", text="x", expect=form.id)
-    agent.refused("secret_field", "key", keys=["x"], expect=form.id)
+    for key in ("x", "Menu", "shift+F10"):
+        agent.refused("secret_field", "key", keys=[key], expect=form.id)
     agent.call("activate_element", name="Tiny")
     form.log.wait("click", "Tiny")
     assert "Password" not in form.log.state()

@@ -14,24 +14,31 @@ from .verdict import Verdict, judge, judge_centred
 FLOATING_RIM = 6  # logical pixels round a floating window in which its ring hides the tiles
 
 
+def as_told(desktop: Desktop, output: Output) -> Scene:
+    """On sway, whose IPC has every window's place."""
+    scene = Scene(output=output.name)
+    shown = [it for it in desktop.windows.values() if desktop.output_showing(it) == output and not it.hidden]
+    for window in shown:
+        _add_given(scene, window, [it for it in shown if not it.floating or window.id == desktop.focused])
+    return scene
+
+
 def locate(frame: np.ndarray, desktop: Desktop, output: Output) -> Scene:
     """`frame` is the whole output, upright, as height x width x 3 bytes."""
+    if desktop.compositor == "sway":
+        return as_told(desktop, output)
     scene = Scene(output=output.name)
     whole = Rect(0, 0, frame.shape[1] / output.scale, frame.shape[0] / output.scale)
     shown, active = [], None
     for window in desktop.windows.values():
         space = desktop.workspace_of(window)
-        if space is None:
-            if desktop.compositor == "niri":  # being dragged
-                scene.unsure[window.id] = whole
-        elif space.output == output.name and desktop.overview:
+        # A window that is being dragged is on no workspace.
+        if space is None or (space.output == output.name and desktop.overview):
             scene.unsure[window.id] = whole
-        elif space.output == output.name and space.active and not window.hidden:
+        elif space.output == output.name and space.active:
             shown.append(window)
             active = space.active_window
-    if desktop.compositor == "sway" or not shown:
-        for window in shown:
-            _add_given(scene, window, [it for it in shown if not it.floating or window.id == desktop.focused])
+    if not shown:
         return scene
 
     edges = Edges(frame, output.scale)
