@@ -11,21 +11,16 @@ from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 
-from tests.support.agent import CUCTL
-from tests.support.rig import DESK, Rig, wait_until
+from tests.support.rig import Rig, wait_until
 from tests.support.toolkits import SYSTEM_PYTHON
 
-from .measuring import Wire, compositors, head, in_turns, row, timed
+from .measuring import Client, compositors, fresh_text, head, in_turns, row, timed
 
 IDLE_S = 20
 WINDOWS = """import gi, sys; gi.require_version("Gtk", "3.0")
 from gi.repository import Gtk
 for number in range(int(sys.argv[1])): Gtk.Window(title=f"Window {number}", child=Gtk.Button(label="OK")).show_all()
 Gtk.main()"""
-
-
-def connect(rig):
-    return Wire([CUCTL, "serve", "--desk", DESK], rig.env)
 
 
 def server(rig):
@@ -54,13 +49,13 @@ def mixed_call(wire, window, choices):
         (0.4, "screenshot", {}),
     ]
     [(_, tool, arguments)] = choices.choices(calls, [weight for weight, *_ in calls])
-    result = wire.ask("tools/call", {"name": tool, "arguments": arguments})
+    result = wire.attempt(tool, **arguments)
     assert bool(result.get("isError")) == (tool == "no_such_tool"), result
 
 
 def used(rig):
     """An agent with the lease, once every kind of call has been made."""
-    window, wire, choices = rig.form("gtk3").id, connect(rig), random.Random(1)
+    window, wire, choices = rig.form("gtk3").id, Client(rig.env), random.Random(1)
     wire.call("acquire_desktop")
     for _ in range(1500):
         mixed_call(wire, window, choices)
@@ -74,7 +69,7 @@ def soak(rig):
         for number in range(10_000 * bool(part)):
             call()
             if number % 100 == 0:
-                other = connect(rig)
+                other = Client(rig.env)
                 other.call("desktop_state")
                 other.close()
         wait_until(lambda: rig.status()["supervisor"]["clients"] == 2)
@@ -91,10 +86,12 @@ def at_rest(rig):
     def seconds():
         return sum(sum(each.cpu_times()[:2]) for each in processes)
 
-    before = seconds()
+    before, at_once = seconds(), megabytes(processes)
     time.sleep(IDLE_S)
     head("After use", "", "")
-    row("PSS of all processes, one bridge included, MB", megabytes(processes))
+    row("PSS of all processes, one bridge included, at once, MB", at_once)
+    row("The same after the wait, MB", megabytes(processes))
+    row("Of that, the supervisor", megabytes(processes[:1]))
     row("PSS of a bridge, MB", megabytes([bridge]))
     row(f"CPU over {IDLE_S} s with no lease, %", f"{(seconds() - before) / IDLE_S * 100:.2f}")
     wire.close()
@@ -105,21 +102,38 @@ def look_at_once(wires):
         list(pool.map(lambda wire: [wire.call("desktop_state") for _ in range(20)], wires))
 
 
+def type_anew(wire, size):
+    result = wire.call("type_text", name="Notes", replace=True, text=fresh_text(size))
+    assert '"verified"' in result["content"][0]["text"]
+
+
 def growth(rig):
     head("Ten times the job", "", "Milliseconds", "PSS of the server, MB")
     for count in (20, 200):
         with rig.scope():
             rig.spawn([SYSTEM_PYTHON, "-c", WINDOWS, str(count)])
             wait_until(lambda count=count: len(rig.windows()) == count, 120)
-            wire = connect(rig)
+            wire = Client(rig.env)
             wire.call("acquire_desktop")
             for tool, arguments in (("desktop_state", {}), ("click", {"name": "OK"})):
                 [took] = in_turns([functools.partial(wire.call, tool, **arguments)], 7)
                 row(f"`{tool}` among {count} windows", took, megabytes(server(rig)))
             wire.close()
+    wire = Client(rig.env)
+    for rows in (2000, 20_000):
+        with rig.scope():
+            rig.form("gtk3", rows=rows)
+            [took] = in_turns([functools.partial(wire.call, "elements")], 7)
+            row(f"`elements` of a list of {rows:,} rows", took, megabytes(server(rig)))
+    with rig.scope():
+        rig.form("gtk3")
+        wire.call("acquire_desktop")
+        for size in ((1 << 20) // 10, 1 << 20):
+            [took] = in_turns([functools.partial(type_anew, wire, size)], 7)
+            row(f"`type_text` of {size:,} characters", took, megabytes(server(rig)))
+        wire.close()
     for count in (5, 50):
-        wires = [connect(rig) for _ in range(count)]
-
+        wires = [Client(rig.env) for _ in range(count)]
         took = timed(functools.partial(look_at_once, wires))
         row(f"{count} agents, 20 looks each at once", took, megabytes(server(rig)))
         for wire in wires:

@@ -1,20 +1,23 @@
 """What the benchmarks share."""
 
 import contextlib
-import json
 import shutil
 import statistics
 import subprocess
 import time
 
 from tests.support.rig import COMPOSITORS
-
-HELLO = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "bench", "version": "1"}}
+from tests.support.wire import PIPES, SERVE, Wire
 
 
 def compositors(words):
     """Those named, else all that are installed."""
     return [each for each in COMPOSITORS if each in words] or list(filter(shutil.which, COMPOSITORS))
+
+
+def fresh_text(size):
+    """Never the same twice: a field that holds it already would be left alone."""
+    return (f"{time.monotonic_ns()} " + "Some words, and then some more.\n" * (size // 32 + 1))[:size]
 
 
 def timed(work):
@@ -45,27 +48,22 @@ def head(title, *columns):
     print("|---" * len(columns) + "|")
 
 
-class Wire:
-    """A bare MCP client, which adds no time of its own to a server's start or to a flood of calls."""
+class Client(Wire):
+    """It adds no time of its own to a server's start or to a flood of calls."""
 
-    def __init__(self, argv, env):
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-        self.process = subprocess.Popen(argv, env=env, **pipes)
-        self.ask("initialize", HELLO)
-        self._send({"method": "notifications/initialized"})
+    def __init__(self, env, argv=SERVE):
+        super().__init__(subprocess.Popen(argv, env=env, stderr=subprocess.DEVNULL, **PIPES))
 
-    def _send(self, message):
-        self.process.stdin.write(json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n")
-        self.process.stdin.flush()
-
-    def ask(self, method, params):
-        self._send({"id": 1, "method": method, "params": params})
-        while "id" not in (answer := json.loads(self.process.stdout.readline())):
+    def read(self):
+        while "id" not in (answer := super().read()):
             pass
-        return answer["result"]
+        return answer
+
+    def attempt(self, tool, /, **arguments):
+        return self.ask("tools/call", {"name": tool, "arguments": arguments})["result"]
 
     def call(self, tool, /, **arguments):
-        result = self.ask("tools/call", {"name": tool, "arguments": arguments})
+        result = self.attempt(tool, **arguments)
         assert not result.get("isError"), result
         return result
 

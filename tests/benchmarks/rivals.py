@@ -13,10 +13,9 @@ import sys
 
 from PIL import Image
 
-from tests.support.agent import CUCTL
-from tests.support.rig import DESK, Rig, wait_until
+from tests.support.rig import Rig, wait_until
 
-from .measuring import Wire, compositors, head, in_turns, row, timed
+from .measuring import Client, compositors, head, in_turns, row, timed
 
 RUNS = 7
 REST_S = 0.6  # to cuctl on niri the rival's pointer is the owner's, whom it gives half a second
@@ -41,10 +40,10 @@ def does_it(work):
 class Match:
     def __init__(self, rig):
         self.rig = rig
-        self.servers = [([CUCTL, "serve", "--desk", DESK], rig.env)]
+        self.servers = [(rig.env,)]
         if shutil.which(RIVAL[0]):
-            self.servers.append((RIVAL, rig.desk_env | RIVAL_ENV))
-        self.wires = [Wire(*server) for server in self.servers]
+            self.servers.append((rig.desk_env | RIVAL_ENV, RIVAL))
+        self.wires = [Client(*server) for server in self.servers]
         self.ours, self.theirs = self.wires[0], self.wires[-1]
         self.ours.call("acquire_desktop")
 
@@ -152,8 +151,8 @@ class Match:
 
     def start(self):
         def listing(server):
-            wire = Wire(*server)
-            assert len(wire.ask("tools/list", {})["tools"]) > 20
+            wire = Client(*server)
+            assert len(wire.ask("tools/list", {})["result"]["tools"]) > 20
             return wire.close
 
         self.play("Start to `tools/list`", lambda: listing(self.servers[0]), lambda: listing(self.servers[1]))

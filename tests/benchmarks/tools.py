@@ -8,7 +8,7 @@ import sys
 from tests.support.agent import CUCTL
 from tests.support.rig import DESK, Rig
 
-from .measuring import Wire, compositors, head, in_turns, row
+from .measuring import Client, compositors, fresh_text, head, in_turns, row
 
 RUNS = 7
 POLICY = '[[preset]]\nname = "terminal"\nargv = ["foot"]\napp_id = "foot"'
@@ -16,7 +16,7 @@ POLICY = '[[preset]]\nname = "terminal"\nargv = ["foot"]\napp_id = "foot"'
 
 def tool_times(rig):
     """Yields each job with its time. A reply that is an error, or not verified where it can be, ends it."""
-    wire, serial = Wire([CUCTL, "serve", "--desk", DESK], rig.env), itertools.count()
+    wire, serial = Client(rig.env), itertools.count()
     app = rig.form("gtk3")
 
     def job(tool, says="", **arguments):
@@ -31,7 +31,7 @@ def tool_times(rig):
         return zip((name for name, _ in jobs), in_turns([work for _, work in jobs], RUNS), strict=True)
 
     def text(size):
-        return lambda: (f"{next(serial):6} " + "Some words, and then some more.\n" * (size // 32 + 1))[:size]
+        return lambda: fresh_text(size)
 
     verified, clicks = '"verified"', [{"tool": "click", "name": "Submit"}]
     yield from timing(

@@ -13,7 +13,7 @@ from mcp_types.version import HANDSHAKE_PROTOCOL_VERSIONS, KNOWN_PROTOCOL_VERSIO
 from cuctl.supervisor.connecting import MAX_MESSAGE
 from tests.support.holding import HOLDS
 from tests.support.rig import wait_until
-from tests.support.wire import HELLO, Wire, body
+from tests.support.wire import HELLO, body, wire_to
 
 sway = pytest.mark.only("sway")
 
@@ -34,7 +34,7 @@ def test_the_sdk_works_on_each_revision(rig, monkeypatch, revision):
 
 @sway
 def test_initialize_may_follow_discover(rig):
-    wire = Wire(rig, hello=False)
+    wire = wire_to(rig, hello=False)
     meta = {
         mcp_types.PROTOCOL_VERSION_META_KEY: LATEST_MODERN_VERSION,
         mcp_types.CLIENT_INFO_META_KEY: HELLO["clientInfo"],
@@ -49,7 +49,7 @@ def test_initialize_may_follow_discover(rig):
 
 @sway
 def test_a_cancelled_call_lets_go_and_gets_no_answer(rig):
-    probe, wire = rig.probe(), Wire(rig)
+    probe, wire = rig.probe(), wire_to(rig)
     wire.call("acquire_desktop")
     number, up = HOLDS["key"](wire, probe)
     wire.notify("notifications/cancelled", {"requestId": number})
@@ -60,7 +60,7 @@ def test_a_cancelled_call_lets_go_and_gets_no_answer(rig):
 
 @sway
 def test_a_supervisor_that_dies_fails_the_call_in_flight_and_no_other(rig):
-    wire, modern = Wire(rig), rig.agent(mode="auto")
+    wire, modern = wire_to(rig), rig.agent(mode="auto")
     number = wire.start("wait_for", until="window", window="none-such", timeout_ms=30_000)
     waiting = modern.start("wait_for", until="window", window="none-such", timeout_ms=30_000)
     modern.call("status")
@@ -105,7 +105,7 @@ def frame(arguments):
 
 @sway
 def test_a_bad_message_is_refused_and_the_talk_goes_on(rig, agent):
-    wire, before = Wire(rig), agent.call("status")["supervisor"]["pid"]
+    wire, before = wire_to(rig), agent.call("status")["supervisor"]["pid"]
     for line, answered_to in [
         (b"not json", None),
         (b"\xff\xfe\0", None),
@@ -149,7 +149,7 @@ def test_without_a_bridge_a_bad_peer_is_dropped(rig, agent, sent):
 
 @sway
 def test_a_client_that_stops_reading_loses_its_lease_and_holds_nobody_up(rig):
-    deaf, other = Wire(rig), rig.agent()
+    deaf, other = wire_to(rig), rig.agent()
     deaf.call("acquire_desktop")
     for _ in range(100):
         deaf.send("tools/list", {})

@@ -7,23 +7,24 @@ import subprocess
 from .agent import CUCTL
 from .rig import DESK
 
+SERVE = [CUCTL, "serve", "--desk", DESK]
+PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
 HELLO = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "wire", "version": "1"}}
 
 
 class Wire:
-    """On a real `cuctl serve`, until the rig's scope ends."""
+    """On the pipes of a server's process."""
 
-    def __init__(self, rig, hello=True):
-        command, pipe = [CUCTL, "serve", "--desk", DESK], subprocess.PIPE
-        self.bridge = rig.spawn(command, stdin=pipe, stdout=pipe, stderr=None, bufsize=0)
-        self._answers = rig.enter(open(self.bridge.stdout.fileno(), "rb", closefd=False))  # noqa: SIM115
+    def __init__(self, process, hello=True):
+        self.process = process
         self._ids = itertools.count(1)
         if hello:
             self.ask("initialize", HELLO)
             self.notify("notifications/initialized", {})
 
     def write(self, line):
-        self.bridge.stdin.write(line + b"\n")
+        self.process.stdin.write(line + b"\n")
+        self.process.stdin.flush()
 
     def notify(self, method, params, **more):
         self.write(json.dumps({"jsonrpc": "2.0", **more, "method": method, "params": params}).encode())
@@ -33,7 +34,7 @@ class Wire:
         return number
 
     def read(self):
-        return json.loads(self._answers.readline())
+        return json.loads(self.process.stdout.readline())
 
     def ask(self, method, params):
         """The very next frame must be its answer."""
@@ -46,6 +47,13 @@ class Wire:
 
     def call(self, tool, **arguments):
         return body(self.ask("tools/call", {"name": tool, "arguments": arguments}))
+
+
+def wire_to(rig, hello=True):
+    """On a real `cuctl serve`, until the rig's scope ends."""
+    bridge = rig.spawn(SERVE, stderr=None, **PIPES)
+    rig.enter(bridge.stdout)
+    return Wire(bridge, hello)
 
 
 def body(answer):

@@ -23,9 +23,9 @@ def put_badge_on(sketch):
 def test_wherever_the_view_has_scrolled_it_moves_no_window(look):
     for left in range(16, 700, 78):
         sketch = Sketch([(0.5, 1)] * 4, active=2, left=left, **LOOKS[look])
-        bare = sketch.locate().placed
+        bare = sketch.locate().placed, sketch.locate().settled().placed
         put_badge_on(sketch)
-        assert bare and sketch.locate().placed == bare, left
+        assert bare[1] and (sketch.locate().placed, sketch.locate().settled().placed) == bare, left
 
 
 def test_the_borders_of_two_neighbours_do_not_become_a_ring():

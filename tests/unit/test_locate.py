@@ -158,7 +158,7 @@ def sketches(draw):
     )  # fmt: skip
 
 
-@settings(max_examples=200, derandomize=True, deadline=None)
+@settings(max_examples=200)
 @given(sketches())
 def test_no_window_is_ever_misplaced_or_overlooked(sketch):
     scene = sketch.locate()

@@ -10,7 +10,7 @@ from dbus_fast import Message, Variant
 from ...protocol.atspi import TOOLKITS
 from ...protocol.compositor import Window
 from ...protocol.errors import CuctlError
-from ...protocol.process import Process
+from ...protocol.process import Process, environment_of
 from .app import ACCESSIBLE, ROOT, App
 from .wire import DAEMON, PROPERTIES, Wire
 
@@ -38,7 +38,9 @@ def may_yet_join(pid: int | None) -> bool:
     """A young process with a toolkit that knows AT-SPI can show its window before it has registered."""
     with contextlib.suppress(OSError), open(f"/proc/{pid}/maps", "rb") as maps:
         age = time.clock_gettime(time.CLOCK_BOOTTIME) - Process.of(pid or 0).start / os.sysconf("SC_CLK_TCK")
-        return age < JOINING_S and bool(TOOLKITS.search(maps.read()))
+        # Qt pays no heed to this switch.
+        off = {b"libatspi"} if environment_of(pid or 0).get("NO_AT_BRIDGE") == "1" else set()
+        return age < JOINING_S and bool(set(TOOLKITS.findall(maps.read())) - off)
     return False
 
 
