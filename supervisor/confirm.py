@@ -6,12 +6,12 @@ import contextlib
 from dbus_fast import BusType, Message, Variant
 from dbus_fast.aio import MessageBus
 
+from ..protocol.dbus import DAEMON
 from ..protocol.errors import CuctlError
 from . import bus
 from .session import Session
 
 SERVER, PATH = "org.freedesktop.Notifications", "/org/freedesktop/Notifications"
-DAEMON = ("org.freedesktop.DBus", "/org/freedesktop/DBus")
 PATIENCE_S = 50
 SERVER_S = 3
 

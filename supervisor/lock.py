@@ -10,6 +10,7 @@ from dbus_fast import BusType
 from dbus_fast.aio import MessageBus
 
 from ..protocol.compositor import Desktop, GetFocus
+from ..protocol.dbus import PROPERTIES
 from ..protocol.process import environment_of
 from . import bus, noctalia
 from .pool import Pool
@@ -67,7 +68,7 @@ class Lock:
         with contextlib.suppress(*bus.FAILURES):
             async with asyncio.timeout(SOURCE_S):
                 connection, session = await self._find_session(niri)
-                get = "org.freedesktop.DBus.Properties.Get"
+                get = f"{PROPERTIES}.Get"
                 hint = await bus.call(
                     connection, LOGIND, session, get, "ss", f"{LOGIND}.Session", "LockedHint"
                 )

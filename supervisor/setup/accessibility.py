@@ -11,6 +11,7 @@ from dbus_fast import Variant
 from dbus_fast.aio import MessageBus
 
 from ...protocol.atspi import TOOLKITS
+from ...protocol.dbus import DAEMON, LAUNCHER, PROPERTIES, REGISTRY, ROOT
 from .. import bus
 from ..instances import Instance
 from . import installation, niri
@@ -18,10 +19,6 @@ from .dialog import Dialog
 from .text import Unfit
 
 T = TypeVar("T")
-LAUNCHER = ("org.a11y.Bus", "/org/a11y/bus")
-REGISTRY = ("org.a11y.atspi.Registry", "/org/a11y/atspi/accessible/root")
-DAEMON = ("org.freedesktop.DBus", "/org/freedesktop/DBus")
-PROPERTIES = "org.freedesktop.DBus.Properties"
 ANSWER_S = 5.0
 JOINING_S = 1.5
 
@@ -64,7 +61,7 @@ class Accessibility:
     async def _members(self) -> set[int]:
         pids = set()
         async with self._connected(await self._ask("org.a11y.Bus.GetAddress")) as apps:
-            for name, _ in await bus.call(apps, *REGISTRY, "org.a11y.atspi.Accessible.GetChildren"):
+            for name, _ in await bus.call(apps, REGISTRY, ROOT, "org.a11y.atspi.Accessible.GetChildren"):
                 with contextlib.suppress(*bus.FAILURES):  # it has just left
                     pids.add(
                         await bus.call(apps, *DAEMON, f"{DAEMON[0]}.GetConnectionUnixProcessID", "s", name)

@@ -8,13 +8,13 @@ from typing import Any
 
 from dbus_fast import Variant
 
+from ...protocol.dbus import PROPERTIES, ROOT
 from ...protocol.geometry import Rect
 from . import quirks
 from .vocabulary import ROLES, SHOWING, VISIBLE
-from .wire import PROPERTIES, Reply, Wire
+from .wire import Reply, Wire
 
 Obj = tuple[str, str]  # bus name, object path
-ROOT = "/org/a11y/atspi/accessible/root"
 NULL = "/org/a11y/atspi/null"
 ATSPI = "org.a11y.atspi."
 ACCESSIBLE = ATSPI + "Accessible"

@@ -9,13 +9,12 @@ from dbus_fast import Message, Variant
 
 from ...protocol.atspi import TOOLKITS
 from ...protocol.compositor import Window
+from ...protocol.dbus import DAEMON, LAUNCHER, PROPERTIES, REGISTRY, ROOT
 from ...protocol.errors import CuctlError
 from ...protocol.process import Process, environment_of
-from .app import ACCESSIBLE, ROOT, App
-from .wire import DAEMON, PROPERTIES, Wire
+from .app import ACCESSIBLE, App
+from .wire import Wire
 
-LAUNCHER = ("org.a11y.Bus", "/org/a11y/bus")
-REGISTRY = "org.a11y.atspi.Registry"
 CONNECT_S = 3.0
 JOINING_S = 10.0
 # Apps send only the events that someone has registered for.

@@ -15,11 +15,10 @@ from dbus_fast import Message, MessageType, Variant
 from dbus_fast._private.address import parse_address
 from dbus_fast.aio.message_reader import build_message_reader
 
+from ...protocol.dbus import DAEMON
 from ...protocol.process import peer_of
 
 Reply = asyncio.Future[Any]
-DAEMON = ("org.freedesktop.DBus", "/org/freedesktop/DBus")
-PROPERTIES = "org.freedesktop.DBus.Properties"
 
 
 class Wire:
