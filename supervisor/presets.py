@@ -44,7 +44,8 @@ def opened_argument(preset: Preset, target: str) -> str:
     if scheme not in [each.lower() for each in preset.opens]:
         allowed = ", ".join(preset.opens) or "nothing"
         raise CuctlError(
-            "invalid_argument", f"This preset opens {allowed}. The owner can add to its `opens`."
+            "invalid_argument",
+            f"This preset opens {allowed}. The owner can add {scheme[:40]!r} to its `opens`.",
         )
     if (
         scheme == "file"

@@ -141,6 +141,8 @@ GUARDS = [
     guard(17, "an agent's window takes no input",
           "desktop/test_deny::test_the_window_that_hosts_an_agent_takes_no_input",
           *never(CALL, "self.hosts_agent(window) and not self.policy.excepts(window.app_id)")),
+    guard(17, "it is not launched", "desktop/test_windows::test_launch_starts_presets_only",
+          "supervisor/tools/windows.py", "map(call.policy.denies, ", "map(str.isspace, "),
     guard(17, "a launcher takes no input", "desktop/test_deny::test_a_launcher_takes_no_input",
           *never(CALL, 'layer.keyboard != "None"')),
     guard(17, "Noctalia's launcher takes no input",

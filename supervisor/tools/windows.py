@@ -51,6 +51,8 @@ async def launch(call: Call, args: LaunchArguments) -> Outcome:
         }
 
     before, earlier = its_windows(call.desktop), call.desktop.windows
+    if any(map(call.policy.denies, [*preset.app_id, *(each.app_id for each in before.values())])):
+        raise CuctlError("app_denied", "The owner's policy denies that app. Ask them to do this part.")
     if args.reuse and before and args.open is None:
         outcome = await _focus_window(call, before.get(call.desktop.focused or 0) or before[max(before)])
         outcome.extra["window"] = outcome.window and call.describe(outcome.window)

@@ -11,6 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 
+from cuctl.protocol import memory
 from tests.support.rig import Rig, wait_until
 from tests.support.toolkits import SYSTEM_PYTHON
 
@@ -73,6 +74,7 @@ def soak(rig):
                 other.call("desktop_state")
                 other.close()
         wait_until(lambda: rig.status()["supervisor"]["clients"] == 2)
+        time.sleep(memory.IDLE_S + 1)
         row(10_000 * part, 100 * part, megabytes(server(rig)), sum(each.num_fds() for each in server(rig)))
     wire.close()
 

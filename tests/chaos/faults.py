@@ -78,13 +78,15 @@ def press_stop(round):
 
 def restart_the_accessibility_bus(round):
     rig = round.rig
-    launcher = next(each for each in processes_in(rig.home) if each.name().startswith("at-spi-bus"))
+    launcher = next(each for each in processes_in(rig.home) if each.info["name"].startswith("at-spi-bus"))
     argv, old = launcher.cmdline(), [Process.of(it.pid) for it in (launcher, *launcher.children())]
     launcher.terminate()
     wait_until(lambda: not any(each.alive() for each in old))
     rig.spawn(argv)
     wait_until(
-        lambda: any(it.name().startswith("at-spi-bus") and it.children() for it in processes_in(rig.home))
+        lambda: any(
+            it.info["name"].startswith("at-spi-bus") and it.children() for it in processes_in(rig.home)
+        )
     )
     # GTK joins the bus only when it starts.
     _hit(round, ["app"])

@@ -68,7 +68,7 @@ class Round:
                 agent.enough.set()
         self.history.append("end the compositor")
         self.unwatched.append((time.time() - DYING_S, time.time() + PATIENCE_S))
-        next(each for each in processes_in(self.rig.home) if each.name() == self.rig.compositor).kill()
+        next(each for each in processes_in(self.rig.home) if each.info["name"] == self.rig.compositor).kill()
         for agent in self.agents:
             agent.join(PATIENCE_S)
             assert not agent.is_alive() and not agent.error, f"{agent.error!r} in {agent.calls[-1]}"

@@ -62,10 +62,10 @@ def scratch_home():
 
 
 def processes_in(home):
-    """All that still run with that HOME."""
+    """All that still run with that HOME. Each has its name in `info`, since it may end at any moment."""
     return [
         each
-        for each in psutil.process_iter()
+        for each in psutil.process_iter(["name"])
         if environment_of(each.pid).get("HOME") == str(home) and Process.of(each.pid).alive()
     ]
 

@@ -51,11 +51,11 @@ async def inspect(frame: Frame, obj: Obj) -> Detail:
 
 async def do(app: App, obj: Obj, index: int) -> bool:
     events, delay = app.events, app.quirks.action_delay
-    done = bool(await app.call(obj, "Action", "DoAction", "i", index))
+    done = await app.act(obj, "Action", "DoAction", "i", index)
     if done and delay:
         await asyncio.sleep(delay)
     elif done:
-        await app.event_after(events, 0.02)  # GTK 3 and Qt act from an idle callback
+        await app.event_after(events, 0.02)  # GTK 3 and Qt answer before they act
     return done
 
 
@@ -67,7 +67,7 @@ async def grab_focus(app: App, obj: Obj) -> bool:
             return True
         if app.focus and obj in await app.ancestors(app.focus) and await app.states(app.focus) & v.FOCUSED:
             return True
-        if time.monotonic() > deadline or not (asked or await app.call(obj, "Component", "GrabFocus")):
+        if time.monotonic() > deadline or not (asked or await app.act(obj, "Component", "GrabFocus")):
             return False
         asked = True
         await app.event_after(events, 0.05)
@@ -95,4 +95,4 @@ async def choose(app: App, obj: Obj, index: int, name: str) -> bool:
     actions = await app.actions(option)
     if "select" in actions:
         return await do(app, option, actions.index("select"))
-    return bool(await app.call(obj, "Selection", "SelectChild", "i", index))
+    return await app.act(obj, "Selection", "SelectChild", "i", index)

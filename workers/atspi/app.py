@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import functools
 import re
 import time
 from typing import Any
@@ -11,6 +12,7 @@ from dbus_fast import Variant
 from ...protocol.dbus import PROPERTIES, ROOT
 from ...protocol.geometry import Rect
 from . import quirks
+from .lines import Lines
 from .vocabulary import ROLES, SHOWING, VISIBLE
 from .wire import Reply, Wire
 
@@ -54,6 +56,7 @@ class App:
         self.last_event = 0.0
         self.focus: Obj | None = None  # the last to announce that it has it
         self.frames: dict[int, Obj] = {}  # by window id
+        self.modal: frozenset[Obj] = frozenset()  # its modal dialogs, as last seen
         self.parents: dict[Obj, Obj] = {}  # as walked: an object's own Parent often disagrees
         self.trees: dict[tuple[int, str], Any] = {}  # the last reading of each window, by scope
         self.read_at: dict[int, int] = {}  # `events` when each window was last read
@@ -61,6 +64,7 @@ class App:
         self.bulk_size = self.walk_size = 0  # objects in its last bulk reply, and in its last whole window
         self._bus = bus
         self._direct = bus
+        self._lines: Lines | None = None
         self._greeting: asyncio.Task[None] | None = None
         self._waking: asyncio.Task[None] | None = None
         self._heard = asyncio.Event()
@@ -79,7 +83,9 @@ class App:
         self.quirks = quirks.of(await toolkit or "", await version or "")
         if address:
             with contextlib.suppress(OSError, ValueError):
-                self._direct = await Wire.to_peer(address, self.pid)
+                connect = functools.partial(Wire.to_peer, address, self.pid)
+                self._direct = await connect()
+                self._lines = Lines(connect) if self.quirks.acts_in_dispatch else None
 
     async def wake_pages(self, page: Obj) -> None:
         if self._waking is None:
@@ -101,6 +107,8 @@ class App:
     def leave(self) -> None:
         if self._direct is not self._bus:
             self._direct.close()
+        if self._lines:
+            self._lines.close()
         self.heard()
 
     def heard(self, of_content: bool = True) -> None:
@@ -134,9 +142,16 @@ class App:
     def get(self, obj: Obj, interface: str, name: str) -> Reply:
         return self._wire(obj).call(obj, PROPERTIES, "Get", "ss", (ATSPI + interface, name))
 
-    def set_number(self, obj: Obj, number: float) -> Reply:
+    async def act(self, obj: Obj, interface: str, member: str, signature: str = "", *body: Any) -> bool:
+        """For a call that may run the app's own handlers."""
+        return bool(await (await self._line(obj)).call(obj, ATSPI + interface, member, signature, body))
+
+    async def set_number(self, obj: Obj, number: float) -> bool:
         body = (ATSPI + "Value", "CurrentValue", Variant("d", float(number)))
-        return self._wire(obj).call(obj, PROPERTIES, "Set", "ssv", body)
+        return bool(await (await self._line(obj)).call(obj, PROPERTIES, "Set", "ssv", body))
+
+    async def _line(self, obj: Obj) -> Wire:
+        return await self._lines.free(self.modal) if self._lines and obj[0] == self.name else self._wire(obj)
 
     async def name_of(self, obj: Obj) -> str:
         return await self.get(obj, "Accessible", "Name") or ""

@@ -233,7 +233,7 @@ async def _scroll_by_bars(app: App, item: Item) -> bool:
             if own and view and at is not None:
                 axis = slice(vertical, None, 2)
                 if distance := geometry.shortfall(*own[axis], *view[axis]):
-                    moved |= bool(await app.set_number(bar, max(0, at + distance)))
+                    moved |= await app.set_number(bar, max(0, at + distance))
     return moved
 
 
@@ -242,7 +242,7 @@ async def _scroll(app: App, item: Item) -> None:
         return
     # GTK 3 gives no position for what is out of view, but scrolls to what takes the focus.
     if not item.showing:
-        await app.call(item.obj, "Component", "GrabFocus")
+        await app.act(item.obj, "Component", "GrabFocus")
 
 
 def _under_popup(item: Item, shown: reading.Reading) -> bool:

@@ -150,6 +150,7 @@ async def find(bus: Bus, place: Place) -> Frame:
         app.frames[window.id] = top.obj
     tops = each[apps.index(app)]
     modal = [other for other in tops if other.states & MODAL and not _is_popup(other)]
+    app.modal = frozenset(other.obj for other in modal)
     behind = modal[-1].name if modal and top not in modal and place.siblings else None
     windows = [other for other in tops if not _is_popup(other) and (other.name or other.role != "frame")]
     dialogs = [other for other in tops if other.role in ("dialog", "alert", "file_chooser")]

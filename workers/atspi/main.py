@@ -157,13 +157,11 @@ class Worker:
     async def set_text(self, request: p.SetText) -> Answer:
         async with self._at(request.place, acts=True) as frame:
             obj = object_at(request.address)
-            return Answer(
-                yes=bool(await frame.app.call(obj, "EditableText", "SetTextContents", "s", request.text))
-            )
+            return Answer(yes=await frame.app.act(obj, "EditableText", "SetTextContents", "s", request.text))
 
     async def set_number(self, request: p.SetNumber) -> Answer:
         async with self._at(request.place, acts=True) as frame:
-            return Answer(yes=bool(await frame.app.set_number(object_at(request.address), request.number)))
+            return Answer(yes=await frame.app.set_number(object_at(request.address), request.number))
 
     async def choose(self, request: p.Choose) -> Answer:
         async with self._at(request.place, acts=True) as frame:

@@ -61,6 +61,8 @@ class Quirks:
     utf16_offsets: bool = False
     # LibreOffice draws its own widgets in a GTK 3 window, with their own origin and a second, unseen menu bar.
     foreign_panes: bool = False
+    # GTK 3 runs an action's handler, and any dialog in it, while it dispatches the call. See lines.py.
+    acts_in_dispatch: bool = False
 
 
 def of(toolkit: str, version: str) -> Quirks:
@@ -114,6 +116,7 @@ def of(toolkit: str, version: str) -> Quirks:
         unordered=frozenset({"panel"}),
         combo_named_by_value=True,
         foreign_panes=gtk,
+        acts_in_dispatch=gtk,
         hits_lowest=gtk,
         rows_always_show=gtk,
         tells_in_bulk=gtk,

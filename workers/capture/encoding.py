@@ -17,7 +17,7 @@ MAX_BYTES = 750_000  # 1 MB in base64
 LANCZOS, LOBES = ResizeAlg.convolution(FilterType.lanczos3), 3
 BAND = 104  # rows of the result
 THREADS = ThreadPoolExecutor(min(4, os.cpu_count() or 1))
-MARK = "#e0005a"
+MARK, TAG = "#e0005a", 12  # the colour of marks, and the height of their labels
 
 
 def fitted(width: int, height: int, max_width: int | None) -> tuple[int, int]:
@@ -55,12 +55,19 @@ def _scaled(pixels: np.ndarray, size: tuple[int, int]) -> Image.Image:
 
 def _draw(image: Image.Image, marks: dict[str, Rect], factor: float) -> None:
     draw, font = ImageDraw.Draw(image), ImageFont.load_default(11)
+    tags: list[Rect] = []
+    for box in marks.values():
+        draw.rectangle(box.edges(factor), outline=MARK)
     for label, box in marks.items():
-        left, top, right, bottom = box.edges(factor)
-        draw.rectangle((left, top, right, bottom), outline=MARK)
-        corner = (max(left, 0), max(top - 12, 0))
-        draw.rectangle((*corner, corner[0] + font.getlength(label) + 2, corner[1] + 12), fill=MARK)
-        draw.text((corner[0] + 1, corner[1]), label, fill="white", font=font)
+        left, top, _, _ = box.edges(factor)
+        width = math.ceil(font.getlength(label)) + 2
+        tag = Rect(max(0, min(left, image.width - width)), max(top - TAG, 0), width, TAG)
+        # With its end hidden, e124 would read as e12.
+        while other := next((each for each in tags if each.overlap(tag)), None):
+            tag = tag._replace(y=other.y + TAG + 1)
+        tags.append(tag)
+        draw.rectangle(tag.edges(1), fill=MARK)
+        draw.text((tag.x + 1, tag.y), label, fill="white", font=font)
 
 
 def saved(image: Image.Image, kind: str, quality: int = 80) -> bytes:
