@@ -13,6 +13,7 @@ Scope = Literal["showing", "all", "every_row"]
 # A process that has one of these libraries mapped can join the accessibility bus.
 TOOLKITS = re.compile(rb"libatspi|libgtk-4|libQt\dGui")
 
+MENU_ITEMS = frozenset({"menu_item", "check_menu_item", "radio_menu_item"})
 ENTRIES = frozenset({"entry", "text", "password_text", "editbar"})
 TOGGLES = frozenset(
     {"check_box", "check_menu_item", "toggle_button", "switch", "radio_button", "radio_menu_item"}
@@ -58,7 +59,7 @@ class Detail(Message):
     web: bool = False
     actions: list[str] = []  # all of them, by index
     click: int | None = None  # the index of the action that does what a click does
-    opens_badly: bool = False  # its action opens a popup, which this toolkit does well only on real input
+    needs_input: bool = False  # its action may open a popup or a dialog, which goes well only on real input
     settable: bool = False  # it takes text without the keyboard
     range: tuple[float, float] | None = None
     number: float | None = None
@@ -173,6 +174,10 @@ class DoAction(_About[Answer]):
 
 class GrabFocus(_About[Answer]):
     """Yes once the element has the focus."""
+
+
+class Highlight(_About[Answer]):
+    """Yes once it is the item of its open menu that Enter would choose."""
 
 
 class SetText(_About[Answer]):

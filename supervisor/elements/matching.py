@@ -6,12 +6,12 @@ import re
 from collections.abc import Callable, Sequence
 from enum import IntEnum
 
-from ...protocol.atspi import BUTTONS, ENTRIES, Node, Tree
+from ...protocol.atspi import BUTTONS, ENTRIES, MENU_ITEMS, Node, Tree
 
 FAMILIES = {
     "button": BUTTONS,
     "entry": ENTRIES,
-    "menu_item": {"menu_item", "check_menu_item", "radio_menu_item", "menu"},
+    "menu_item": MENU_ITEMS | {"menu"},
     # What models call them, from ARIA.
     "checkbox": {"check_box"},
     "combobox": {"combo_box"},

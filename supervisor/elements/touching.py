@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ...protocol.atspi import TOGGLES, Box, DoAction, Field, GrabFocus, ReadField, Reveal
+from ...protocol.atspi import TOGGLES, Box, DoAction, Field, GrabFocus, Highlight, ReadField, Reveal
 from ...protocol.compositor import Window
 from ...protocol.errors import CuctlError
 from ...protocol.geometry import Rect
@@ -59,7 +59,8 @@ async def reveal(call: Call, element: Element) -> Box:
 
 def can_activate(element: Element) -> bool:
     """Whether it has an action that means what a plain click does."""
-    return element.detail.click is not None and element.detail.behind is None and not element.detail.doubtful
+    detail = element.detail
+    return detail.click is not None and detail.behind is None and not detail.doubtful
 
 
 async def perform(call: Call, element: Element, index: int) -> None:
@@ -72,12 +73,10 @@ async def perform(call: Call, element: Element, index: int) -> None:
         raise CuctlError("upstream_error", "The app did not accept the action. Try `click`.")
 
 
-async def activate(call: Call, element: Element) -> None:
-    if element.detail.click is None:
-        raise CuctlError(
-            "element_unmappable", "It has no action like a click. Click a pixel of a screenshot."
-        )
-    await perform(call, element, element.detail.click)
+async def highlight(call: Call, element: Element) -> bool:
+    call.require_input(element.window)
+    request = Highlight(place=asking.place(call, element.window), address=element.node.address)
+    return (await asking.answer(call.prepare(request))).yes
 
 
 async def boxes(call: Call, window: Window) -> list[Mark]:

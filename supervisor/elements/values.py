@@ -3,7 +3,7 @@
 import contextlib
 import math
 
-from ...protocol.atspi import TOGGLES, Choose, GetOptions, Node, SetNumber, SetText
+from ...protocol.atspi import MENU_ITEMS, TOGGLES, Choose, GetOptions, Node, SetNumber, SetText
 from ...protocol.errors import CuctlError
 from ...protocol.keyboard import Chord
 from .. import keyboard, pointer
@@ -39,11 +39,15 @@ def _invalid(element: Element, detail: str, **extra: object) -> CuctlError:
 
 
 async def press(call: Call, element: Element) -> None:
-    """Its own action where that does what a click does, else a click."""
-    if element.detail.click is None or element.detail.opens_badly:
-        await pointer.click_element(call, element)
+    """Its own action where that does what a click does, else real input."""
+    if element.detail.click is not None and not element.detail.needs_input:
+        await touching.perform(call, element, element.detail.click)
+    elif (
+        element.role in MENU_ITEMS and element.detail.needs_input and await touching.highlight(call, element)
+    ):
+        await Keys(call, element.window).command(Chord(key="Return"))  # GTK does not say where its menus are
     else:
-        await touching.activate(call, element)
+        await pointer.click_element(call, element)
 
 
 async def set_text(call: Call, element: Element, text: str) -> Outcome:

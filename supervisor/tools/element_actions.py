@@ -40,7 +40,7 @@ async def activate_element(call: Call, args: ActivateArguments) -> Outcome:
     offered = [name.casefold() for name in element.detail.actions]
     # What a row or a field does by default is to open or submit, which no single click does.
     wanted = args.action or ("activate" if element.detail.click is None and "activate" in offered else None)
-    if wanted is None:
+    if wanted is None or (element.detail.needs_input and wanted.casefold() == "click" and "click" in offered):
         await values.press(call, element)
     elif wanted.casefold() in map(str.casefold, element.actions):
         await touching.perform(call, element, offered.index(wanted.casefold()))

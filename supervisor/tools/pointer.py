@@ -10,7 +10,7 @@ from ...protocol.input import Modifier
 from .. import elements, gestures, ocr, pointer
 from ..arguments import ActionArguments, Arguments
 from ..call import Call
-from ..elements import Element
+from ..elements import Element, values
 from ..keyboard.chords import parse
 from ..pointer import Aim, Target, Text
 from ..results import Outcome, unverified
@@ -61,7 +61,7 @@ async def click(call: Call, args: ClickArguments) -> Outcome:
             and elements.can_activate(found)
         ):
             raise
-        await elements.activate(call, found)
+        await values.press(call, found)
         outcome = Outcome(verification=unverified("accessibility_action_unasserted"), window=found.window)
         outcome.extra |= {"via": "action", "why": error.detail.partition(". ")[0]}
     else:

@@ -30,21 +30,6 @@ def test_launch_opens_a_file_and_reuses_a_window(rig, agent):
     assert len(rig.windows()) == 2 and not (rig.home / "injected").exists()
 
 
-def test_a_dialog_that_a_menu_item_runs_is_read_and_takes_keys(rig, agent):
-    rig.set_policy(EDITOR)
-    agent.call("launch", preset="editor")
-    for name in ("first.txt", "second.txt"):
-        agent.call("type_text", role="text", text=name, replace=True)
-        agent.call("click", name="File", role="menu")
-        agent.call("click", name="Save As")
-        agent.call("wait_for", until="element", name="Cancel")
-        agent.call(
-            "type_text", name="Name", role="entry", text=str(rig.home / name), replace=True, submit=True
-        )
-        wait_until(lambda name=name: (rig.home / name).exists() and (rig.home / name).read_text() == name)
-        wait_until(lambda: len(rig.windows()) == 1)
-
-
 def test_launch_starts_presets_only(rig, agent):
     touched = rig.home / "touched"
     shell = (

@@ -3,10 +3,10 @@
 import asyncio
 import time
 
-from ...protocol.atspi import Detail
+from ...protocol.atspi import BUTTONS, MENU_ITEMS, Detail
 from . import lists, outline, reading
 from . import vocabulary as v
-from .app import App, Obj
+from .app import App, Obj, real
 from .frames import Frame
 from .walk import Item, Walk
 
@@ -40,7 +40,8 @@ async def inspect(frame: Frame, obj: Obj) -> Detail:
         node=node, actions=actions, web=item.web, click=_click(item, actions), behind=frame.behind
     )
     detail.doubtful, detail.extents = frame.doubtful, extents
-    detail.opens_badly = not app.quirks.opens_popups and "ShowMenu" in actions
+    runs_dialogs = not app.acts_safely and item.role in BUTTONS | MENU_ITEMS
+    detail.needs_input = runs_dialogs or (not app.quirks.opens_popups and "ShowMenu" in actions)
     detail.settable = app.quirks.sets_text and "EditableText" in interfaces
     if "Value" in interfaces and item.role != "password_text":
         asked = [app.get(obj, "Value", f"{it}Value") for it in ("Minimum", "Maximum", "Current")]
@@ -71,6 +72,13 @@ async def grab_focus(app: App, obj: Obj) -> bool:
             return False
         asked = True
         await app.event_after(events, 0.05)
+
+
+async def highlight(app: App, obj: Obj) -> bool:
+    menu, index = (await app.ancestors(obj))[0], await app.ask(obj, "GetIndexInParent") or 0
+    await app.act(menu, "Selection", "SelectChild", "i", index)
+    chosen = real(await app.call(menu, "Selection", "GetSelectedChild", "i", 0))
+    return chosen == obj and bool(await app.states(obj) & v.SHOWING)
 
 
 async def option_names(app: App, obj: Obj) -> list[str]:

@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import functools
 import re
 import time
 from typing import Any
@@ -10,6 +9,7 @@ from typing import Any
 from dbus_fast import Variant
 
 from ...protocol.dbus import PROPERTIES, ROOT
+from ...protocol.errors import CuctlError
 from ...protocol.geometry import Rect
 from . import quirks
 from .lines import Lines
@@ -83,9 +83,8 @@ class App:
         self.quirks = quirks.of(await toolkit or "", await version or "")
         if address:
             with contextlib.suppress(OSError, ValueError):
-                connect = functools.partial(Wire.to_peer, address, self.pid)
-                self._direct = await connect()
-                self._lines = Lines(connect) if self.quirks.acts_in_dispatch else None
+                self._direct = await Wire.to_peer(address, self.pid)
+                self._lines = Lines(address, self.pid) if self.quirks.acts_in_dispatch else None
 
     async def wake_pages(self, page: Obj) -> None:
         if self._waking is None:
@@ -150,8 +149,18 @@ class App:
         body = (ATSPI + "Value", "CurrentValue", Variant("d", float(number)))
         return bool(await (await self._line(obj)).call(obj, PROPERTIES, "Set", "ssv", body))
 
+    @property
+    def acts_safely(self) -> bool:
+        """No for GTK 3 in a sandbox, where all goes over the bus: a dialog that an action ran would hang the app."""
+        return self._lines is not None or not self.quirks.acts_in_dispatch
+
     async def _line(self, obj: Obj) -> Wire:
-        return await self._lines.free(self.modal) if self._lines and obj[0] == self.name else self._wire(obj)
+        if not (self._lines and obj[0] == self.name):
+            return self._wire(obj)
+        try:
+            return await self._lines.free(self.modal)
+        except OSError:
+            raise CuctlError("not_accessible", "This window's app takes no more connections.") from None
 
     async def name_of(self, obj: Obj) -> str:
         return await self.get(obj, "Accessible", "Name") or ""

@@ -4,7 +4,7 @@ A GTK 3 handler may run a dialog to its end. Until then the connection that brou
 if a message waits on it, or it is closed, the app's next key press deadlocks the app.
 """
 
-from collections.abc import Awaitable, Callable, Hashable
+from collections.abc import Hashable
 
 from .wire import Wire
 
@@ -14,14 +14,14 @@ RESTING = 8
 
 
 class Lines:
-    def __init__(self, connect: Callable[[], Awaitable[Wire]]) -> None:
-        self._connect = connect
+    def __init__(self, address: str, pid: int) -> None:
+        self._peer = address, pid
         self._used: dict[Wire, frozenset[Hashable]] = {}  # oldest first, with the dialogs that were open then
 
     async def free(self, dialogs: frozenset[Hashable]) -> Wire:
         """One whose last action cannot have opened any of the modal `dialogs` that are open now."""
         idle = [wire for wire, then in self._used.items() if dialogs <= then and not wire.closed]
-        wire = idle[0] if len(idle) > RESTING else await self._connect()
+        wire = idle[0] if len(idle) > RESTING else await Wire.to_peer(*self._peer, lends=True)
         self._used.pop(wire, None)
         self._used[wire] = dialogs
         return wire

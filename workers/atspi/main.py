@@ -154,6 +154,10 @@ class Worker:
         async with self._at(request.place, 1) as frame:
             return Answer(yes=await acting.grab_focus(frame.app, object_at(request.address)))
 
+    async def highlight(self, request: p.Highlight) -> Answer:
+        async with self._at(request.place) as frame:
+            return Answer(yes=await acting.highlight(frame.app, object_at(request.address)))
+
     async def set_text(self, request: p.SetText) -> Answer:
         async with self._at(request.place, acts=True) as frame:
             obj = object_at(request.address)
@@ -184,6 +188,6 @@ async def main(link: Link) -> None:
         handlers = (
             worker.tree, worker.text, worker.inspect, worker.reveal, worker.focused, worker.field, worker.quiet,
             worker.event, worker.options, worker.do, worker.grab_focus, worker.set_text, worker.set_number,
-            worker.choose, worker.away,
+            worker.choose, worker.away, worker.highlight,
         )  # fmt: skip
         await link.serve(handlers)

@@ -1,6 +1,6 @@
 """AT-SPI's roles and states, and the families that roles fall into."""
 
-from ...protocol.atspi import BUTTONS, ENTRIES, TOGGLES
+from ...protocol.atspi import BUTTONS, ENTRIES, MENU_ITEMS, TOGGLES
 
 
 def _words(text: str) -> list[str]:
@@ -49,7 +49,6 @@ TOLD = _words("focused checked pressed indeterminate selected expanded required 
 IGNORED = _family("scroll_bar separator tool_tip ruler tearoff_menu_item redundant_object invalid")
 GAUGES = _family("slider spin_button progress_bar level_bar dial rating")
 MENUS = _family("menu popup_menu")
-MENU_ITEMS = _family("menu_item check_menu_item radio_menu_item")
 HEADERS = _family("table_column_header table_row_header column_header row_header")
 ROWS = _family("list_item table_row tree_item")
 CELLS = ROWS | {"table_cell", "icon"}

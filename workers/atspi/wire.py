@@ -5,6 +5,7 @@ Hello), makes a system call for each message, and drops the connection when a sl
 """
 
 import asyncio
+import contextlib
 import itertools
 import os
 import socket
@@ -26,6 +27,7 @@ class Wire:
         self.closed = False
         self.on_signal: Callable[[Message], None] = lambda _: None
         self._socket = connected
+        self._lends = False
         self._loop = asyncio.get_running_loop()
         self._serials = itertools.count(1)
         self._waiting: dict[int, Reply] = {}
@@ -33,8 +35,12 @@ class Wire:
         self._loop.add_reader(connected, build_message_reader(connected, self._receive, self.close, False))
 
     @classmethod
-    async def to_peer(cls, address: str, pid: int | None = None) -> "Wire":
-        """Local sockets only, and with `pid` only one that this process listens on. Raises OSError."""
+    async def to_peer(cls, address: str, pid: int | None = None, lends: bool = False) -> "Wire":
+        """Local sockets only, and with `pid` only one that this process listens on. Raises OSError.
+
+        `lends`: each call carries our end of the socket, so that even our death cannot close it while the peer
+        works on that call. Make one call at a time.
+        """
         local = [options for transport, options in parse_address(address) if transport == "unix"]
         if not local:
             raise ConnectionError("not a local address")
@@ -45,16 +51,25 @@ class Wire:
             await loop.sock_connect(made, local[0].get("path") or "\0" + local[0].get("abstract", ""))
             if pid not in (None, peer_of(made)[0]):
                 raise ConnectionError("another process listens there")
-            await loop.sock_sendall(
-                made, b"\0AUTH EXTERNAL %s\r\n" % str(os.getuid()).encode().hex().encode()
-            )
-            if not (await loop.sock_recv(made, 256)).startswith(b"OK"):
-                raise ConnectionError("refused")
+            steps = [(f"\0AUTH EXTERNAL {str(os.getuid()).encode().hex()}", b"OK")]
+            for line, consent in steps + [("NEGOTIATE_UNIX_FD", b"AGREE")] * lends:
+                await loop.sock_sendall(made, f"{line}\r\n".encode())
+                if not (await loop.sock_recv(made, 256)).startswith(consent):
+                    raise ConnectionError("refused")
             await loop.sock_sendall(made, b"BEGIN\r\n")
         except BaseException:
             made.close()
             raise
-        return cls(made)
+        wire = cls(made)
+        if lends:
+            # A descriptor that the peer read together with BEGIN would be lost.
+            try:
+                await wire.call(DAEMON, f"{DAEMON[0]}.Peer", "Ping")
+            except BaseException:
+                wire.close()
+                raise
+            wire._lends = True
+        return wire
 
     @classmethod
     async def to_bus(cls, address: str) -> "Wire":
@@ -79,9 +94,13 @@ class Wire:
             signature=signature,
             body=list(body),
             serial=serial,
+            unix_fds=[self._socket.fileno()] * self._lends,
             validate=False,
         )
-        data = message._marshall(False)
+        data = message._marshall(self._lends)
+        if self._lends:
+            with contextlib.suppress(OSError):  # `_flush` then meets the same error
+                data = data[socket.send_fds(self._socket, [data], message.unix_fds) :]
         if not self._unsent:
             self._loop.call_soon(self._flush)
         self._unsent += data
