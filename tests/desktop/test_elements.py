@@ -20,11 +20,15 @@ def test_libreoffice_is_read_as_pyatspi_reads_it_and_clicked_where_it_is_drawn(r
         "property": "checked",
         "actual": True,
     }
-    assert "via" not in agent.call("click", name="File")
-    one(agent, "Save As...", role="menu_item")
-    agent.call("key", keys=["Escape"], expect=window.id)
-    reply = agent.call("type_text", role="document_text", text="New words", replace=True)
-    assert reply["verification"]["state"] == "verified"
+    for text in ("Old words", "New words"):
+        assert "via" not in agent.call("click", name="File")
+        one(agent, "Save As...", role="menu_item")
+        agent.call("key", keys=["Escape"], expect=window.id)
+        reply = agent.call("type_text", role="document_text", text=text, replace=True)
+        assert reply["verification"]["state"] == "verified", (
+            reply,
+            agent.call("read_text", role="document_text"),
+        )
     agent.call("click", name="Save", role="button")
     agent.call("click", name="Use Text Format", timeout_ms=20_000)
     wait_until(lambda: window.document.read_text("utf-8-sig").strip() == "New words")

@@ -60,13 +60,20 @@ async def do(app: App, obj: Obj, index: int) -> bool:
     return done
 
 
+async def _has_focus(app: App, obj: Obj) -> bool:
+    holders = [obj]
+    if app.focus and obj in await app.ancestors(app.focus):
+        holders.append(app.focus)
+    if await app.role(obj) == "document_text":  # Writer does not announce its return from a menu
+        holders += await app.children(obj)
+    return any(states & v.FOCUSED for states in await asyncio.gather(*map(app.states, holders)))
+
+
 async def grab_focus(app: App, obj: Obj) -> bool:
     deadline, asked = time.monotonic() + FOCUS_S, False
     while True:
         events = app.events
-        if await app.states(obj) & v.FOCUSED:
-            return True
-        if app.focus and obj in await app.ancestors(app.focus) and await app.states(app.focus) & v.FOCUSED:
+        if await _has_focus(app, obj):
             return True
         if time.monotonic() > deadline or not (asked or await app.act(obj, "Component", "GrabFocus")):
             return False
