@@ -111,7 +111,9 @@ class Reader:
         while (now := await self._read(STEADY_S)) and not insertion.holds(now.text):
             if now.text != last:
                 last, changed = now.text, time.monotonic()
-            coming = last == self._before.text or insertion.under_way(last)
+            # Writer tells of each paragraph in its own time, so it passes through mixtures of old and new.
+            mixed = now.partial and not insertion.kept
+            coming = last == self._before.text or insertion.under_way(last) or mixed
             if time.monotonic() - changed > (wait if coming else STEADY_S) or patience(self._call) <= 0:
                 break
             await asyncio.sleep(0.01)
