@@ -5,18 +5,23 @@ import ctypes
 import gc
 
 IDLE_S = 2.0
+M_ARENA_MAX = -8
+LIBC = ctypes.CDLL(None)
+# glibc keeps freed blocks, a screenshot's megabytes too. musl does not, and lacks these calls.
+HOARDS = hasattr(LIBC, "malloc_trim")
 
 
 def _give_back() -> None:
     gc.collect()
-    # glibc keeps freed blocks, a screenshot's megabytes too. musl does not, and has no such call.
-    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
-        trim(0)
+    if HOARDS:
+        LIBC.malloc_trim(0)
 
 
 class Tidier:
     def __init__(self) -> None:
         self._timer: asyncio.TimerHandle | None = None
+        if HOARDS:
+            LIBC.mallopt(M_ARENA_MAX, 1)  # a thread's own arena is not trimmed
 
     def after_work(self) -> None:
         if self._timer:

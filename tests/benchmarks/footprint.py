@@ -5,9 +5,11 @@
 
 import functools
 import random
+import re
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import psutil
 
@@ -31,6 +33,12 @@ def server(rig):
 
 def megabytes(processes):
     return sum(each.memory_full_info().pss for each in processes) / 1e6
+
+
+def allocated(processes):
+    """Megabytes of PSS without mapped files, whose share moves with whatever else runs on the machine."""
+    rollups = (Path(f"/proc/{each.pid}/smaps_rollup").read_text() for each in processes)
+    return sum(int(re.search(r"Pss_Anon: +(\d+)", each)[1]) for each in rollups) * 1024 / 1e6
 
 
 def mixed_call(wire, window, choices):
@@ -65,7 +73,7 @@ def used(rig):
 
 def soak(rig):
     wire, call = used(rig)
-    head("Supervisor and workers", "Calls", "Connects", "PSS, MB", "File descriptors")
+    head("Supervisor and workers", "Calls", "Connects", "PSS, MB", "Without files", "File descriptors")
     for part in range(11):
         for number in range(10_000 * bool(part)):
             call()
@@ -75,7 +83,9 @@ def soak(rig):
                 other.close()
         wait_until(lambda: rig.status()["supervisor"]["clients"] == 2)
         time.sleep(memory.IDLE_S + 1)
-        row(10_000 * part, 100 * part, megabytes(server(rig)), sum(each.num_fds() for each in server(rig)))
+        processes = server(rig)
+        descriptors = sum(each.num_fds() for each in processes)
+        row(10_000 * part, 100 * part, megabytes(processes), allocated(processes), descriptors)
     wire.close()
 
 
