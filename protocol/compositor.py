@@ -66,8 +66,8 @@ class Desktop(Message):
     layers: list[Layer] = []
     focused: int | None = None
     overview: bool = False
-    asked_at: float = 0  # times are on CLOCK_MONOTONIC
-    moved_at: float = 0  # of the last event that can start an animation; niri tells of none's end
+    # niri's events come when an animation starts. Times are on CLOCK_MONOTONIC.
+    moved_at: float = 0  # of the last event that can start one
     fading: list[str] = []  # app ids of windows that closed a moment ago, and may still be drawn
 
     @property
@@ -93,8 +93,6 @@ class Focus(Message):
 
 class DesktopChanged(Message):
     """Event: something may have changed since the last GetDesktop or GetFocus. Ask again to see what."""
-
-    at: float
 
 
 class _Request(Request[M]):

@@ -82,10 +82,6 @@ class Call:
         self.desktop = await self.ask(GetDesktop())
         return self.desktop
 
-    async def follow(self) -> Desktop:
-        """Reads it again only after an event. Good for telling what changed, and for no check: layers have none."""
-        return await self.refresh() if self.hub.changed_at >= self.desktop.asked_at else self.desktop
-
     async def until(self, found: Callable[[Desktop], T | None], timeout: float) -> T | None:
         """The first true value of `found(desktop)`, or None after `timeout` seconds."""
 

@@ -8,7 +8,7 @@ from collections.abc import AsyncIterator
 from typing import Any
 
 from ..protocol import marker
-from ..protocol.compositor import DesktopChanged, GetDesktop
+from ..protocol.compositor import GetDesktop
 from ..protocol.errors import CuctlError
 from . import badge
 from .audit import Audit
@@ -33,8 +33,6 @@ class Hub:
         self.lock = Lock(pool, desk=instance.desk is not None)
         self.audit = Audit(pool)
         self.sessions: set[Session] = set()
-        self.changed_at = 0.0  # when the compositor last announced a change
-        pool.listen(DesktopChanged, lambda event: setattr(self, "changed_at", event.at))
 
     @contextlib.asynccontextmanager
     async def running(self) -> AsyncIterator["Hub"]:

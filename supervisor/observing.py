@@ -66,7 +66,8 @@ async def _changes(call: Call, acted_on: Window | None, fresh: bool) -> Json:
             elements.forget(call, window)  # what was found there goes untold
         window = next_one
         found = {} if call.policy.denies(window.app_id) else await elements.changes(call, window)
-        call.reading = await gate.unlocked(call.hub, await call.follow(), call.reading)
+        # Asked for, not awaited as an event: the round trip lets the compositor map a dialog that it has been sent.
+        call.reading = await gate.unlocked(call.hub, await call.refresh(), call.reading)
     call.session.seen = call.desktop
     listed = {"elements": {"window": window.id, **found}} if window and found else {}
     return describe.changes(before, call.desktop, call.policy.denies) | listed

@@ -1,7 +1,6 @@
 """The compositor worker."""
 
 import asyncio
-import time
 
 from ...protocol.channel import Link
 from ...protocol.compositor import (
@@ -29,16 +28,14 @@ async def main(link: Link) -> None:
         nonlocal asked
         if asked:
             asked = False
-            link.emit(DesktopChanged(at=time.monotonic()))
+            link.emit(DesktopChanged())
 
     provider = (Niri if link.config.compositor == "niri" else Sway)(link.config.compositor_socket, changed)
 
     async def get_desktop(request: GetDesktop) -> Desktop:
         nonlocal asked
-        asked, asked_at = True, time.monotonic()
-        desktop = await provider.desktop()
-        desktop.asked_at = asked_at
-        return desktop
+        asked = True
+        return await provider.desktop()
 
     async def get_focus(request: GetFocus) -> Focus:
         nonlocal asked
