@@ -6,7 +6,7 @@ import math
 from ...protocol.atspi import MENU_ITEMS, TOGGLES, Choose, GetOptions, Node, SetNumber, SetText
 from ...protocol.errors import CuctlError
 from ...protocol.keyboard import Chord
-from .. import keyboard, pointer
+from .. import keyboard, observing, pointer
 from ..call import Call
 from ..keyboard.keys import Keys
 from ..results import Json, Outcome, read_back, unverified
@@ -170,7 +170,7 @@ async def _choose_by_hand(call: Call, element: Element, value: str) -> str:
             return await _press_option(call, element, value)
         # Neither Qt nor GTK 4 can scroll to an option, and both choose nothing before Enter.
         for _ in range(OPENING_LOOKS):
-            await watching.quiet(call, element.window)
+            await observing.caught_up(call, element.window)
             if names := await _options(call, element):
                 break
             await targets.wait_for_event(call, element.window, 0.1)
